@@ -1,0 +1,32 @@
+"""Build data/disbiome_papers.csv: PubMed ids for the papers that Disbiome gives without one.
+
+A paper gets an id where BugSigDB, Peryton or another Disbiome entry has the same title, letters and digits compared.
+"""
+
+import pandas as pd
+
+from mdalib import storage
+from mdalib.sources.downloads import fetch
+
+
+def letters(titles):
+    return titles.str.lower().str.replace(r"\W", "", regex=True)
+
+
+papers = pd.read_excel(fetch("disbiome/disbiome-early.xlsx"), sheet_name="Sheet5", engine="calamine")
+papers["pmid"] = papers["pubmed_url"].str.extract(r"pubmed/(?:\?term=)?(\d{6,8})\b")[0]
+bugsigdb = pd.read_csv(fetch("bugsigdb/studies.csv"), dtype=str)
+peryton = pd.read_csv(fetch("peryton/peryton.tsv"), sep="\t", dtype=str)
+ids = pd.concat(
+    table[pmid].set_axis(letters(table[title]))
+    for table, title, pmid in (
+        (bugsigdb, "Title", "PMID"),
+        (peryton, "publication_title", "publication_PMID"),
+        (papers, "title", "pmid"),
+    )
+).dropna()
+lacking = papers[papers["pmid"].isna()]
+found = lacking[["publication_id"]].assign(pmid=letters(lacking["title"]).map(ids.groupby(level=0).first())).dropna()
+(storage.TABLES / "disbiome_papers.csv").write_text(
+    "# By data/build/disbiome_papers.py.\n" + found.to_csv(index=False), encoding="utf-8"
+)

@@ -1,0 +1,1 @@
+"""Public databases, annotations, users' files and the simulator, to `Associations`."""

@@ -1,0 +1,5 @@
+"""The user's own table, as people save it."""
+
+from mdalib.sources.files.reader import read, read_similarity
+
+__all__ = ["read", "read_similarity"]

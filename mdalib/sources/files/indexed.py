@@ -1,0 +1,89 @@
+"""The field's own format: pairs of numbers, or a bare matrix, with a list of names for each side."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from mdalib import text
+from mdalib.associations import Associations, Ledger, check_size
+from mdalib.errors import UserError
+from mdalib.sources.files import cells as files
+from mdalib.sources.files import matrix, words
+from mdalib.sources.files.cells import Cells
+
+Names = str | Path | Sequence[str]
+
+
+def _names(source: Names, side: str) -> pd.Series:
+    """A list of names, indexed by the numbers that it gives them, or else by position."""
+    if not isinstance(source, str | Path):
+        return pd.Series([text.tidy(str(name)) for name in source])
+    path = files.checked(source)
+    if path.suffix.lower() in files.WORKBOOKS:
+        lines = ["\t".join(row) for row in next(iter(files.tables(path).values())).rows]
+    else:
+        lines = [line.strip() for line in files.decode(path).splitlines() if line.strip()]
+    if lines and words.header_key(re.split("[,;\t]", lines[0])[-1]) in (*words.ALIASES[side], "name"):
+        lines = lines[1:]
+    numbered = [re.fullmatch(r'"?(\d+)"?[,;\t ]+(.+)', line) for line in lines]
+    given = [(int(match[1]), match[2]) for match in numbered if match]
+    if len(given) > len(lines) / 2 and (len(given) < len(lines) or len(dict(given)) < len(given)):
+        raise UserError(f"{path.name} numbers its names, but not each line once; give every name its own number.")
+    names = pd.Series(dict(given)) if given and len(given) == len(lines) else pd.Series(lines, dtype="str")
+    return names.map(lambda name: text.tidy(re.sub(r'^"(.*)"$', r"\1", name)))
+
+
+def _only_way(fits: dict[bool, bool], label: str, rows: str | None) -> bool:
+    """Whether the diseases come first, where just one order fits the name lists."""
+    ways = [way for way, fit in fits.items() if fit and (not rows or way == words.axis("rows", rows))]
+    if not ways:
+        raise UserError(f"The numbers in {label} do not fit the name lists; check that the lists belong to it.")
+    if len(ways) > 1:
+        raise UserError(
+            f"Cannot tell whether diseases or microbes come first in {label}; "
+            f"give {words.how('rows', 'diseases')} or rows='microbes'."
+        )
+    return ways[0]
+
+
+def parse(cells: Cells, name: str, diseases: Names, microbes: Names, rows: str | None) -> Associations:
+    """Associations from numbers and their name lists."""
+    lists, ledger = [_names(diseases, "disease"), _names(microbes, "microbe")], Ledger()
+    check_size(*map(len, lists))
+    body = list(range(words.number(cells.rows[0][0]) is None, len(cells.rows)))
+    width = max((sum(map(bool, cells.rows[row])) for row in body), default=0)
+    if width > 3:
+        shape = (len(body), width)
+        first = _only_way(
+            {True: shape == tuple(map(len, lists)), False: shape[::-1] == tuple(map(len, lists))}, cells.label, rows
+        )
+        down, across = (list(names.sort_index()) for names in lists[:: 1 if first else -1])
+        marked = matrix.pairs(cells, body, 0, across)
+    else:
+        numbers = []
+        for row in body:
+            values = [words.number(cell) for cell in cells.rows[row] if cell]
+            if len(values) != max(width, 2) or not all(value is not None and value.is_integer() for value in values):
+                raise cells.error(row, "expected two whole numbers, and at most a 0 or 1 after them.")
+            numbers.append([*values, 1][:3])
+        table = pd.DataFrame(numbers, columns=["down", "across", "value"]).astype(int)
+        # A plain list counts from 1, as the field's scripts do, unless the file holds a 0.
+        start = int(table[["down", "across"]].min(axis=None) > 0)
+        lists = [
+            names.set_axis(names.index + start) if isinstance(names.index, pd.RangeIndex) else names for names in lists
+        ]
+        fits = {
+            way: table["down"].isin(one.index).all() and table["across"].isin(other.index).all()
+            for way, (one, other) in ((True, lists), (False, lists[::-1]))
+        }
+        first = _only_way(fits, cells.label, rows)
+        one, other = lists[:: 1 if first else -1]
+        table = ledger.drop(table, table["value"] == 0, "marked as not associated")
+        marked = pd.DataFrame(
+            {"down": one.index.get_indexer(table["down"]), "across": other.index.get_indexer(table["across"])}
+        )
+        down, across = list(one), list(other)
+    ledger.add("cells" if width > 3 else "rows", "kept", "", len(marked))
+    return matrix.assemble(marked, down, across, first, name, ledger)

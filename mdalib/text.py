@@ -1,0 +1,32 @@
+"""Names on their way in and out: tidied when read, and kept as text in spreadsheets."""
+
+import re
+import unicodedata
+
+import pandas as pd
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+
+
+def tidy(cell: str) -> str:
+    """A cell without stray spaces, or the apostrophe that `to_csv` puts before a formula."""
+    cell = " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def fold(name: str) -> str:
+    """What two spellings of one name share: case, spacing and the style of apostrophe aside."""
+    return tidy(name).casefold().replace("’", "'")
+
+
+def inert(cell: object) -> object:
+    """A cell that a spreadsheet will not run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """A table as CSV that is safe to open in a spreadsheet. An unnamed index of numbers is left out."""
+    labelled = any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)
+    safe = table.astype(object).map(inert).rename(index=inert, columns=inert)
+    return safe.to_csv(index=labelled, lineterminator="\n")
