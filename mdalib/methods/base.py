@@ -1,0 +1,153 @@
+"""The base of every method. Subclassing it is all that registering takes."""
+
+import dataclasses
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from mdalib.associations import Associations
+from mdalib.errors import UserError, choose, whole_number
+from mdalib.methods.declaration import Paper, Range
+from mdalib.methods.network import Network
+from mdalib.methods.prediction import Prediction
+from mdalib.similarity.graph import Matrix
+from mdalib.similarity.recipes import Parsed, Recipe, Twins, parse
+
+REGISTRY: dict[str, type["Method"]] = {}
+
+
+class TooLarge(UserError):
+    """A fit would need more memory than is allowed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """Parameters as dataclass fields, and one function, `score`."""
+
+    name: ClassVar[str]
+    family: ClassVar[str]
+    paper: ClassVar[Paper | None] = None
+    fidelity: ClassVar[str] = ""
+    twins: ClassVar[Twins] = Twins.DISTINCT
+    # Arrays alive at the peak of a fit: those as large as the heterogeneous network, and those shaped like `known`.
+    squares: ClassVar[int] = 1
+    tables: ClassVar[int] = 6
+
+    disease_similarity: Recipe = "gip"
+    microbe_similarity: Recipe = "gip"
+    seed: int = 0
+
+    def __init_subclass__(cls, listed: bool = True) -> None:
+        cls.name = vars(cls).get("name", cls.__name__)
+        cls.family = vars(cls).get("family", cls.__module__.split(".")[-2] if cls.is_built_in() else "own")
+        if not cls.is_built_in():  # what holds for our method need not hold for one derived from it
+            for claim in ("twins", "paper", "fidelity"):
+                setattr(cls, claim, vars(cls).get(claim, vars(Method)[claim]))
+            if cls.name in REGISTRY and REGISTRY[cls.name].is_built_in():
+                raise UserError(f"{cls.name} is a built-in method; give yours another name.")
+        if listed:
+            REGISTRY[cls.name] = cls
+
+    def __post_init__(self) -> None:
+        for name, allowed in self.ranges().items():
+            object.__setattr__(self, name, allowed.checked(f"{name} of {self.name}", getattr(self, name)))
+        if any(isinstance(value, dataclasses.Field) for value in vars(type(self)).values()):
+            raise UserError(f"{self.name} declares parameters, so it needs @dataclass(frozen=True) above it.")
+        whole_number("seed", self.seed, 0)
+        self.recipes  # noqa: B018 - a bad recipe should fail now, not in the middle of a run
+
+    def score(self, network: Network) -> Matrix:
+        """A score for every disease and microbe, shaped like `network.known`."""
+        raise UserError(f"{self.name} needs a method score(self, network) that returns its scores.")
+
+    def fit(self, data: Associations) -> Prediction:
+        """Score every pair from these records. The method itself does not change."""
+        return Prediction(self.label, data, self.run(self.network(data)))
+
+    def trace(self, data: Associations) -> pd.Series:
+        """What an iterative method tries to lower, round by round."""
+        network = self.network(data, merge=False)
+        network.trace = []
+        self.run(network)
+        return pd.Series(network.trace, pd.RangeIndex(1, len(network.trace) + 1, name="round"), float, self.name)
+
+    def network(self, data: Associations, merge: bool = True) -> Network:
+        if not isinstance(data, Associations):
+            raise UserError(f"Expected associations, not a {type(data).__name__}; use mda.load or mda.read first.")
+        self.check_memory(*data.shape)
+        return Network(data, self.recipes, merge and self.treats_twins == Twins.MERGED)
+
+    def run(self, network: Network) -> Matrix:
+        """`score`, checked and with a column for every microbe."""
+        scores = self.score(network)
+        if isinstance(scores, pd.DataFrame) and not pd.api.types.is_integer_dtype(scores.index):
+            scores = scores.reindex(index=network.data.diseases, columns=network.data.microbes)
+        scores = np.asarray(scores, dtype=float)
+        if scores.shape != network.known.shape:
+            raise UserError(f"{self.name} returned scores of shape {scores.shape}, not {network.known.shape}.")
+        if not np.isfinite(scores).all():
+            raise UserError(f"{self.label} returned a score that is not finite.")
+        return network.unmerged(scores)
+
+    def check_memory(self, diseases: int, microbes: int) -> None:
+        """Refuse a fit that would pass `MDALIB_MEMORY_GB`, before any of it is taken."""
+        squares = self.squares and max(self.squares, self.recipes[1].copies)
+        needed = 8e-9 * (squares * (diseases + microbes) ** 2 + self.tables * diseases * microbes)
+        if needed > (allowed := float(os.environ.get("MDALIB_MEMORY_GB") or 8)):
+            raise TooLarge(
+                f"{self.name} would need about {needed:.1f} GB for {diseases:,} diseases x {microbes:,} microbes, "
+                f"past the limit of {allowed:g} GB; use fewer microbes, or raise MDALIB_MEMORY_GB."
+            )
+
+    def but(self, **changes: Any) -> Self:
+        """The same method with some parameters changed."""
+        names = [field.name for field in dataclasses.fields(self)]
+        return dataclasses.replace(
+            self, **{choose(f"parameter of {self.name}", n, names): v for n, v in changes.items()}
+        )
+
+    @classmethod
+    def is_built_in(cls) -> bool:
+        return cls.__module__.startswith("mdalib.")
+
+    @property
+    def runs_foreign_code(self) -> bool:
+        """Whether this is, or wraps, a user's own method."""
+        inner = (getattr(self, field.name) for field in dataclasses.fields(self))
+        return not self.is_built_in() or any(isinstance(part, Method) and part.runs_foreign_code for part in inner)
+
+    @classmethod
+    def ranges(cls) -> dict[str, Range]:
+        return {field.name: field.metadata["range"] for field in dataclasses.fields(cls) if "range" in field.metadata}
+
+    @cached_property
+    def recipes(self) -> tuple[Parsed, Parsed]:
+        return parse(self.disease_similarity, "disease"), parse(self.microbe_similarity, "microbe")
+
+    @cached_property
+    def treats_twins(self) -> Twins:
+        """What the method and its microbe similarity both allow."""
+        return min(self.twins, self.recipes[1].twins)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The parameters that differ from their defaults."""
+        pairs = ((field, getattr(self, field.name)) for field in dataclasses.fields(self))
+        return {f.name: value for f, value in pairs if not (np.isscalar(value) or value is None) or value != f.default}
+
+    def _arguments(self) -> list[str]:
+        return [f"{name}={value!r}" if np.isscalar(value) else f"{name}=..." for name, value in self.changes.items()]
+
+    @property
+    def label(self) -> str:
+        """The name, and any changed parameters."""
+        return f"{self.name}({', '.join(self._arguments())})".removesuffix("()")
+
+    @property
+    def code(self) -> str:
+        """The Python that makes this method."""
+        return f"mda.method({', '.join([repr(self.name), *self._arguments()])})"

@@ -1,0 +1,1 @@
+"""Methods that explain the matrix by a few latent factors."""

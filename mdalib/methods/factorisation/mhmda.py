@@ -1,0 +1,35 @@
+"""mHMDA: matrix completion with the similarities as side features."""
+
+from dataclasses import dataclass
+
+from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
+from mdalib.methods.factors import random_factors, rescaled, squared
+
+
+@dataclass(frozen=True)
+class mHMDA(Method):
+    """Complete the matrix as `Sd W H' Sm`, so that a node's factors are a mix of its neighbours'.
+
+    Our choice: non-negative factors by multiplicative updates, and the default values.
+    """
+
+    paper = Paper("Wu et al.", 2019, "IEEE Access 7:106687")
+    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 1
+    tables = 5
+
+    rank: int = parameter(20, between=(2, 100), about="number of factors")
+    ridge: float = parameter(1.0, between=(0.01, 100), log=True, about="Tikhonov penalty")
+    rounds: int = parameter(100, between=(10, 2000), log=True, about="multiplicative updates", tune=False)
+    disease_similarity: Recipe = "mean(gip, symptom)"
+
+    def score(self, network: Network) -> Matrix:
+        known, diseases, microbes = network.known, network.diseases, network.microbes
+        w, h = random_factors(network, self.rank, self.seed)
+        u, v = diseases @ w, microbes @ h
+        for _ in range(self.rounds):
+            w = rescaled(w, diseases @ (known @ v), diseases @ (u @ (v.T @ v)) + self.ridge * w)
+            u = diseases @ w
+            h = rescaled(h, microbes @ (known.T @ u), microbes @ (v @ (u.T @ u)) + self.ridge * h)
+            v = microbes @ h
+            network.watch(lambda: squared(known - u @ v.T) + self.ridge * squared(w, h))
+        return u @ v.T

@@ -1,0 +1,43 @@
+"""NMFMDA: equations 6 to 10 of its paper."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
+from mdalib.methods.factorisation.clusterone import clusters
+from mdalib.methods.factors import graph_nmf, random_factors
+from mdalib.similarity.graph import nearest
+
+
+@dataclass(frozen=True)
+class NMFMDA(Method):
+    """Find non-negative factors that vary little between near neighbours in one cluster.
+
+    Our choice: the edge weights of the method that it follows, since its own equation 5 is lost; ClusterONE on the
+    nearest-neighbour graph; every neighbour tied at the cut kept; and 200 rounds.
+    """
+
+    paper = Paper("Liu et al.", 2018, "Journal of Computational Biology 25:1385")
+    fidelity, twins, squares = "reconstructed", Twins.MERGED, 12
+
+    rank: int = parameter(38, between=(2, 100), about="number of factors")
+    neighbours: int = parameter(5, between=(1, 30), about="nearest neighbours in the graphs")
+    ridge: float = parameter(0.6, between=(0, 5), about="Tikhonov penalty")
+    smoothing: float = parameter(0.8, between=(0, 5), about="weight of the two graph terms")
+    rounds: int = parameter(200, between=(10, 2000), log=True, about="multiplicative updates", tune=False)
+    disease_similarity: Recipe = "logistic(gip)"
+
+    def graph(self, counted: Matrix, sizes: Matrix) -> Matrix:
+        """Similarities kept whole for mutual neighbours in one cluster, halved if partly so, and else dropped."""
+        similarity = counted / sizes
+        near = nearest(similarity, self.neighbours + 1, sizes) > 0  # each node is its own nearest
+        members = clusters(similarity * (near | near.T), sizes).astype(float)
+        together = members.T @ members > 0
+        return counted * (0.5 * (near | near.T | together) + 0.5 * (near & near.T & together))
+
+    def score(self, network: Network) -> Matrix:
+        diseases = self.smoothing * self.graph(network.diseases, np.ones(len(network.known)))
+        microbes = self.smoothing * self.graph(network.microbes, network.sizes)
+        start = random_factors(network, self.rank, self.seed)
+        return graph_nmf(network, network.known, (diseases, microbes), start, self.ridge, self.rounds)

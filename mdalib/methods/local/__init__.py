@@ -1,0 +1,1 @@
+"""Bipartite local models: a prediction from each side, then combined."""

@@ -1,0 +1,1 @@
+"""Boosting and matrix completion."""

@@ -1,0 +1,1 @@
+"""Methods that count or weigh paths from a disease to a microbe."""

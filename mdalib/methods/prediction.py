@@ -1,0 +1,50 @@
+"""The result of a fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mdalib import ties
+from mdalib.associations import Associations
+from mdalib.errors import whole_number
+from mdalib.sources.vocabulary import find_disease
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """A method's score for every disease and microbe. Higher means more likely."""
+
+    method: str
+    data: Associations
+    values: np.ndarray
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Shaped like `data.matrix`."""
+        return self.data.label(self.values)
+
+    def top(self, disease: str, n: int = 15) -> pd.DataFrame:
+        """The best microbes for a disease, known pairs left out. Tied scores share a place."""
+        row = self.data.diseases.get_loc(find_disease(self.data, disease))
+        table = pd.DataFrame({"microbe": self.data.microbes, "score": self.values[row]})
+        table["diseases_known"] = self.data.known.sum(axis=0)
+        return ranked(table[~self.data.known[row]], n)
+
+    def top_pairs(self, n: int = 15) -> pd.DataFrame:
+        """The best pairs over all diseases, known pairs left out."""
+        rows, columns = np.nonzero(~self.data.known)
+        best = ties.best_first(self.values[rows, columns])[: whole_number("n", n, 1)]
+        rows, columns = rows[best], columns[best]
+        names = {"disease": self.data.diseases[rows], "microbe": self.data.microbes[columns]}
+        return ranked(pd.DataFrame({**names, "score": self.values[rows, columns]}), n)
+
+    def __repr__(self) -> str:
+        return f"{self.method} fitted on {self.data!r}"
+
+
+def ranked(table: pd.DataFrame, n: int, by: str = "score") -> pd.DataFrame:
+    """The first `n` rows by a score, with their `place`."""
+    scores = table[by].to_numpy()
+    placed = table.assign(place=ties.standing(scores, scores)[0] + 1)
+    return placed.sort_values("place", kind="stable").head(whole_number("n", n, 1)).reset_index(drop=True)

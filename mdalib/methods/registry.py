@@ -1,0 +1,53 @@
+"""Finding methods by name."""
+
+import dataclasses
+import importlib
+import inspect
+import pkgutil
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mdalib.errors import choose
+from mdalib.methods.base import REGISTRY, Method
+
+PUBLISHED = ("path", "walk", "local", "factorisation", "other")
+FAMILIES = (*PUBLISHED, "rivals", "baseline", "scout")
+COMPARED = ("KATZHMDA", "BRWMDA", "NGRHMDA", "LRLSHMDA", "NMFMDA")
+
+MethodLike = str | Method | type[Method]
+
+
+@cache
+def registry() -> dict[str, type[Method]]:
+    """Every method by name. A new file in a family's folder is found by itself."""
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+        importlib.import_module(module.name)
+    return REGISTRY
+
+
+def method(name: MethodLike, /, **parameters: Any) -> Method:
+    """A method by name, with its published defaults except for `parameters`."""
+    found = name if isinstance(name, Method | type) else registry()[choose("method", name, registry())]
+    made = found() if isinstance(found, type) else found
+    return made.but(**parameters) if parameters else made
+
+
+def methods() -> pd.DataFrame:
+    """Every method, with its family, paper, default parameters and fidelity."""
+    order = {family: place for place, family in enumerate(FAMILIES)}
+    rows = []
+    for cls in sorted(registry().values(), key=lambda cls: (order.get(cls.family, len(order)), cls.name.casefold())):
+        defaults = {field.name: field.default for field in dataclasses.fields(cls)}
+        shown = [*cls.ranges(), *(("disease_similarity", "microbe_similarity") if cls.squares else ())]
+        parameters = ", ".join(f"{name}={defaults[name]!r}" for name in shown)
+        about = (inspect.getdoc(cls) or "").split("\n\n")[0].replace("\n", " ")
+        rows.append((cls.name, cls.family, str(cls.paper or ""), parameters, cls.fidelity, about))
+    return pd.DataFrame(rows, columns=["name", "family", "paper", "parameters", "fidelity", "about"]).set_index("name")
+
+
+def published() -> list[str]:
+    """The names of the 29 published methods."""
+    return list(methods().query("family in @PUBLISHED").index)

@@ -1,0 +1,1 @@
+"""Scout, the default predictor: it learns from the records what later studies tend to report."""

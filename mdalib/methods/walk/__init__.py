@@ -1,0 +1,1 @@
+"""Methods that follow a random walk."""

@@ -1,0 +1,31 @@
+"""RWRH: the survey's equations 13 and 14."""
+
+from dataclasses import dataclass
+
+from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
+from mdalib.methods.numerics import (
+    denoised,
+    transitions,
+    walk_from_diseases,
+)
+
+
+@dataclass(frozen=True)
+class RWRH(Method):
+    """Walk on diseases and microbes together, restarting at the disease and its known microbes.
+
+    Our choice: the jump probability and the split of the seeds, both 0.5.
+    """
+
+    paper = Paper("Shen et al.", 2016, "IEEE BIBM, p. 771")
+    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 6
+
+    restart: float = parameter(0.7, between=(0.01, 0.99), about="chance of starting again")
+    jump: float = parameter(0.5, between=(0.01, 0.99), about="chance of crossing a known pair")
+    microbe_seeds: float = parameter(0.5, between=(0, 1), about="share of restarts at the known microbes")
+    disease_similarity: Recipe = "spearman"
+    microbe_similarity: Recipe = "spearman"
+
+    def score(self, network: Network) -> Matrix:
+        moves = transitions(network.diseases, network.known, network.microbes, self.jump)
+        return denoised(walk_from_diseases(moves, network.known, self.restart, self.microbe_seeds))

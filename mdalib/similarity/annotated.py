@@ -1,0 +1,133 @@
+"""Measures on what else is known. An entity without the annotation gets NaN, which fusion fills in."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from mdalib import text
+from mdalib.errors import UserError
+from mdalib.similarity.graph import Matrix, divide, unit_rows
+from mdalib.similarity.side import Side
+from mdalib.sources import annotations, simulated, string
+
+Ids = tuple[str | None, ...]
+
+
+def _ids(side: Side, column: str = "disease_id") -> Ids:
+    info = side.data.disease_info if column == "disease_id" else side.data.microbe_info
+    return tuple(info[column].to_numpy(object, na_value=None))
+
+
+def _table(weights: list[dict[str, float]]) -> Matrix:
+    places = {item: place for place, item in enumerate(sorted({item for own in weights for item in own}))}
+    table = np.zeros((len(weights), len(places)))
+    for row, own in zip(table, weights, strict=True):
+        row[[places[item] for item in own]] = list(own.values())
+    return table
+
+
+def _where_annotated(similarity: Matrix, table: Matrix) -> Matrix:
+    has = table.any(axis=1)
+    return np.where(np.outer(has, has), similarity, np.nan)
+
+
+@lru_cache(maxsize=8)
+def _hsdn(ids: Ids) -> Matrix:
+    table = unit_rows(_table(annotations.symptoms(ids)))
+    return _where_annotated(table @ table.T, table)
+
+
+def hsdn(side: Side) -> Matrix:
+    """The cosine of two diseases' symptom weights in HSDN."""
+    return _hsdn(_ids(side)).copy()
+
+
+@lru_cache(maxsize=8)
+def _symptom(names: tuple[str, ...], ids: Ids) -> Matrix:
+    if annotations.are_hmdad(names, ids):
+        return annotations.published_symptom_similarity().loc[list(names), list(names)].to_numpy()
+    return _hsdn(ids)
+
+
+def symptom(side: Side) -> Matrix:
+    """For HMDAD's diseases the published symptom matrix, zeros and all; for any others, `hsdn`."""
+    return _symptom(tuple(side.data.diseases.tolist()), _ids(side)).copy()
+
+
+@lru_cache(maxsize=8)
+def _semantic(ids: Ids, decay: float) -> Matrix:
+    table = _table([{above: decay**steps for above, steps in annotations.ancestors(i).items()} for i in ids])
+    shared, total = table @ (table > 0).T, table.sum(axis=1)
+    return _where_annotated(divide(shared + shared.T, total[:, None] + total), table)
+
+
+def semantic(side: Side, decay: float = 0.5) -> Matrix:
+    """The overlap of two diseases' ancestors in MeSH, the nearer counting more (equations 6 and 7)."""
+    return _semantic(_ids(side), decay).copy()
+
+
+@lru_cache(maxsize=8)
+def _gene(ids: Ids) -> Matrix:
+    table = _table(annotations.genes(ids))
+    has, total = (table > 0).astype(float), table.sum(axis=1)
+    common = has @ has.T
+    smaller = (total[:, None] + total - scipy.spatial.distance.cdist(table, table, "cityblock")) / 2
+    return _where_annotated((common > 0) * common ** divide(smaller, common), table)
+
+
+def gene(side: Side) -> Matrix:
+    """The number of genes that two diseases share, raised to their mean lesser score (equation 5)."""
+    return _gene(_ids(side)).copy()
+
+
+@lru_cache(maxsize=2)
+def _functional(ids: Ids) -> Matrix:
+    lineages = pd.Series(ids, dtype="str")
+    if lineages.str.startswith(simulated.KINGDOM).any():
+        similarity = simulated.functional(lineages)
+    elif (genera := string.genus_of(lineages)).notna().any():
+        similarity = string.genus_similarity().reindex(index=genera, columns=genera).to_numpy(copy=True)
+    else:
+        similarity = np.full((len(ids), len(ids)), np.nan)
+    np.fill_diagonal(similarity, similarity.diagonal() * 0 + 1)
+    return similarity
+
+
+def functional(side: Side) -> Matrix:
+    """How linked the gene families of two microbes' genera are in STRING (Kamneva 2017)."""
+    return _functional(_ids(side, "lineage")).copy()
+
+
+def symptom_functional(side: Side) -> Matrix:
+    """How well two microbes' diseases match by symptoms: the functional similarity of CWNMF-GLapRLS."""
+    between = np.nan_to_num(symptom(side))
+    np.fill_diagonal(between, 1)
+    microbe, disease = side.profiles.nonzero()
+    best = np.zeros(side.profiles.shape)  # each microbe's best match for each disease
+    starts = np.flatnonzero(np.diff(microbe, prepend=-1))
+    best[microbe[starts]] = np.maximum.reduceat(between[disease], starts)
+    matched = best @ side.profiles.T
+    return divide(matched + matched.T, side.degrees[:, None] + side.degrees)
+
+
+def own(side: Side, table: pd.DataFrame) -> Matrix:
+    """The user's matrix, aligned by name. One triangle is enough."""
+    folded = table.rename(index=lambda name: text.fold(str(name)), columns=lambda name: text.fold(str(name)))
+    if folded.index.has_duplicates or folded.columns.has_duplicates:
+        raise UserError(f"The {side.name} similarity matrix has a name twice; keep one row and column for each.")
+    names = side.info.index.map(text.fold)
+    if not (names.isin(folded.index) & names.isin(folded.columns)).any():
+        raise UserError(
+            f"The {side.name} similarity matrix has none of our {side.name}s, such as {side.info.index[0]!r}."
+        )
+    given = folded.reindex(index=names, columns=names).to_numpy(float)
+    given = np.where(np.isnan(given), given.T, given)
+    if (given < 0).any() or np.isinf(given).any():
+        raise UserError(f"The {side.name} similarity matrix has a negative or infinite value; scale it to 0-1.")
+    if not np.allclose(given, given.T, atol=1e-6, equal_nan=True):
+        raise UserError(
+            f"The {side.name} similarity matrix is not symmetric; use (S + S.T) / 2, or blank one triangle."
+        )
+    return (given + given.T) / 2

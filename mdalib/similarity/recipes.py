@@ -1,0 +1,188 @@
+"""Recipes: strings such as "snf(gip, symptom)" that name a similarity. They are parsed, never run."""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdalib.associations import Associations
+from mdalib.errors import UserError, choose
+from mdalib.similarity import adjust, annotated, fusion, profiles
+from mdalib.similarity.graph import Matrix
+from mdalib.similarity.side import Side, both_sides
+from mdalib.sources.files import cells, read_similarity
+
+Recipe = str | pd.DataFrame
+SIDES = ("disease", "microbe")
+
+
+class Twins(IntEnum):
+    """How a computation treats microbes with equal profiles, and so what it may skip."""
+
+    DISTINCT = 0  # it may tell them apart: by annotation, by position or by chance
+    ALIKE = 1  # swapping two of them only swaps their scores
+    MERGED = 2  # one column, counted several times, can stand for them all
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word of the recipe language. One with no `inputs` measures a side; the others reshape similarities."""
+
+    function: Callable[..., Matrix]
+    twins: Twins
+    inputs: tuple[int, int] = (0, 0)
+    sides: tuple[str, ...] = SIDES
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    gaps: bool = False  # whether it may leave NaN
+    copies: int = 3  # square arrays alive at its peak
+
+
+_TERMS = {
+    term.function.__name__: term
+    for term in (
+        Term(profiles.gip, Twins.MERGED, ranges={"bandwidth": (0.001, 100.0)}, copies=1),
+        Term(profiles.cosine, Twins.MERGED),
+        Term(profiles.spearman, Twins.MERGED),
+        Term(profiles.neighbour, Twins.MERGED, ranges={"balance": (0.0, 1.0)}),
+        Term(annotated.symptom, Twins.MERGED, sides=("disease",), gaps=True),
+        Term(annotated.hsdn, Twins.MERGED, sides=("disease",), gaps=True),
+        Term(annotated.semantic, Twins.MERGED, sides=("disease",), ranges={"decay": (0.01, 1.0)}, gaps=True),
+        Term(annotated.gene, Twins.MERGED, sides=("disease",), gaps=True),
+        Term(annotated.functional, Twins.DISTINCT, sides=("microbe",), gaps=True),
+        Term(annotated.symptom_functional, Twins.MERGED, sides=("microbe",)),
+        Term(adjust.logistic, Twins.MERGED, (1, 1), ranges={"c": (0.1, 100.0)}, copies=2),
+        Term(adjust.knn, Twins.ALIKE, (1, 1), ranges={"k": (1, 1000), "decay": (0.0, 1.0)}, copies=5),
+        Term(adjust.unit, Twins.MERGED, (1, 1)),
+        Term(fusion.mean, Twins.MERGED, (2, 8)),
+        Term(fusion.blend, Twins.MERGED, (2, 2), copies=4),
+        Term(fusion.snf, Twins.ALIKE, (2, 8), ranges={"k": (1, 1000), "rounds": (1, 100)}, copies=10),
+    )
+}
+_OWN = Term(annotated.own, Twins.DISTINCT, gaps=True)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A recipe as a tree."""
+
+    term: Term
+    inputs: tuple["Parsed", ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def walk(self) -> Iterator["Parsed"]:
+        yield self
+        for part in self.inputs:
+            yield from part.walk()
+
+    @property
+    def twins(self) -> Twins:
+        return min(part.term.twins for part in self.walk())
+
+    @property
+    def copies(self) -> int:
+        return max(part.term.copies + len(part.inputs) for part in self.walk())
+
+    def raw(self, side: Side) -> Matrix:
+        """The similarity, with NaN where an annotation is missing."""
+        return self.term.function(*([part.raw(side) for part in self.inputs] or [side]), **self.settings)
+
+    def __call__(self, side: Side) -> Matrix:
+        """The similarity, with GIP wherever nothing else is known."""
+        similarity = self.raw(side)
+        if any(part.term.gaps for part in self.walk()) and np.isnan(similarity).any():
+            return np.where(np.isnan(similarity), profiles.gip(side), similarity)
+        return similarity
+
+
+def _setting(name: str, term: Term, keyword: ast.keyword) -> tuple[str, float]:
+    if not term.ranges:
+        raise UserError(f"{name} takes no settings.")
+    setting = choose(f"setting of {name}", keyword.arg, term.ranges)
+    (low, high), value = term.ranges[setting], ast.literal_eval(keyword.value)
+    if not isinstance(value, type(low) | int) or not low <= value <= high:
+        kind = "a whole number" if isinstance(low, int) else "a number"
+        raise UserError(f"{setting} in {name} must be {kind} from {low:g} to {high:g}, not {value!r}.")
+    return setting, value
+
+
+@lru_cache(maxsize=4)
+def _file(path: Path, _modified: int) -> pd.DataFrame:
+    return read_similarity(path)
+
+
+def _tree(node: ast.expr, side: str) -> Parsed:
+    match node:
+        case ast.Call(ast.Name("file"), [ast.Constant(str(location))], []):
+            path = cells.checked(location).resolve()
+            return Parsed(_OWN, settings={"table": _file(path, path.stat().st_mtime_ns)})
+        case ast.Name(word):
+            inputs, keywords = [], []
+        case ast.Call(ast.Name(word), inputs, keywords):
+            pass
+        case _:
+            raise SyntaxError
+    name = choose("similarity", word, _TERMS)
+    term = _TERMS[name]
+    if side not in term.sides:
+        other = "functional" if side == "microbe" else "symptom"
+        raise UserError(f"{name!r} compares {term.sides[0]}s, not {side}s; did you mean {other!r}?")
+    if not term.inputs[0] <= len(inputs) <= term.inputs[1]:
+        example = f"{name}({', '.join(['gip', 'cosine'][: term.inputs[0]])})".removesuffix("()")
+        raise UserError(f"{name} cannot take {len(inputs)} similarities; write it like {example!r}.")
+    settings = dict(_setting(name, term, keyword) for keyword in keywords)
+    return Parsed(term, tuple(_tree(part, side) for part in inputs), settings)
+
+
+def parse(recipe: Recipe, side: str) -> Parsed:
+    """A recipe for the diseases or the microbes, checked."""
+    if isinstance(recipe, pd.DataFrame):
+        return Parsed(_OWN, settings={"table": recipe.copy()})
+    try:
+        return _tree(ast.parse(recipe.strip(), mode="eval").body, side)
+    except UserError:
+        raise
+    except (SyntaxError, ValueError, AttributeError, RecursionError, MemoryError):
+        raise UserError(
+            f"Cannot understand the similarity {recipe!r:.80}; write it like 'logistic(gip, c=10)'."
+        ) from None
+
+
+def similarity_matrix(
+    data: Associations, recipe: Recipe = "gip", side: str = "disease", fill: bool = True
+) -> pd.DataFrame:
+    """The similarity of the diseases or the microbes. With `fill=False`, missing annotations stay NaN."""
+    side = choose("side", side.removesuffix("s"), SIDES)
+    chosen, parsed = (
+        both_sides(data, data.known.astype(float), np.ones(data.shape[1]))[SIDES.index(side)],
+        parse(recipe, side),
+    )
+    return pd.DataFrame(
+        parsed(chosen) if fill else parsed.raw(chosen), index=chosen.info.index, columns=chosen.info.index
+    )
+
+
+def coverage(data: Associations) -> pd.DataFrame:
+    """How many diseases or microbes each annotation describes."""
+    rows = []
+    for name, side in (("gene", "disease"), ("hsdn", "disease"), ("semantic", "disease"), ("functional", "microbe")):
+        own = np.diag(similarity_matrix(data, name, side, fill=False))
+        rows.append((name, side, np.isfinite(own).sum(), len(own)))
+    return pd.DataFrame(rows, columns=["recipe", "side", "annotated", "of"]).set_index("recipe")
+
+
+def terms() -> pd.DataFrame:
+    """The words that recipes are made of."""
+    rows = []
+    for name, term in _TERMS.items():
+        defaults = inspect.signature(term.function).parameters
+        settings = ", ".join(f"{setting}={defaults[setting].default:g}" for setting in term.ranges)
+        kind = ("measure", "adjustment", "fusion")[term.inputs[0]]
+        rows.append((name, kind, " and ".join(term.sides), settings, term.function.__doc__))
+    return pd.DataFrame(rows, columns=["name", "kind", "sides", "settings", "about"]).set_index("name")
