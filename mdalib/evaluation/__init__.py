@@ -1,0 +1,1 @@
+"""Splits, metrics, the runner, statistics and tuning."""

@@ -1,0 +1,42 @@
+"""Finished folds, kept by data, method, parameters, split and code, so that a killed run continues."""
+
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from mdalib import storage
+from mdalib.evaluation.fingerprint import fingerprint
+from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.outcomes import Outcome
+from mdalib.methods import Method
+from mdalib.sources import extensions
+
+
+@cache
+def _libraries() -> str:
+    named = (next(iter(metadata.distributions(name=name)), None) for name in ("scipy", "scikit-learn", "torch"))
+    return " ".join(found.version for found in named if found)
+
+
+class FoldCache:
+    """One method's outcomes on one table. Each file holds a batch of them, under their held-out records."""
+
+    def __init__(self, method: Method, splits: Splits, as_published: bool, enabled: bool, witness: bytes = b"") -> None:
+        self._splits, self._folder = splits, None
+        if enabled and (behaviour := fingerprint(method)):
+            key = [storage.CODE, _libraries(), extensions.version(), splits.checksum, behaviour, str(as_published)]
+            self._folder = storage.cache_folder() / "folds" / storage.digest([*key, witness])
+
+    def _key(self, number: int) -> bytes:
+        return self._splits.parts[number].held.tobytes()
+
+    def load(self, wanted: list[int]) -> dict[int, Outcome]:
+        stored: dict[bytes, Outcome] = {}
+        for path in Path(self._folder).glob("*.folds") if self._folder else ():
+            stored |= storage.recall(path) or {}
+        return {number: stored[key] for number in wanted if (key := self._key(number)) in stored}
+
+    def save(self, outcomes: dict[int, Outcome]) -> None:
+        if self._folder and outcomes:
+            batch = {self._key(number): outcome for number, outcome in outcomes.items()}
+            storage.keep(self._folder / f"{storage.digest(batch)}.folds", batch)

@@ -1,0 +1,72 @@
+"""A split of the records, and what it leaves to train on and to score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mdalib import storage
+from mdalib.associations import Associations
+
+
+class Split(NamedTuple):
+    name: str
+    held: np.ndarray  # positions of the held-out records
+
+
+@dataclass(frozen=True)
+class Fold:
+    """`train` is all that a method sees. The masks are shaped like its matrix."""
+
+    train: Associations
+    test: np.ndarray
+    candidates: np.ndarray
+    diseases: np.ndarray  # the place of each row in the whole matrix
+    microbes: np.ndarray
+    unscored: int  # test pairs that fall outside the training matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """The splits of one protocol. Records marked `aside` are on neither side of any."""
+
+    data: Associations
+    protocol: str
+    parts: list[Split]
+    aside: np.ndarray
+
+    def fold(self, split: Split) -> Fold:
+        data, keep = self.data, ~self.aside
+        keep[split.held] = False
+        held = np.zeros(data.shape, bool)
+        held[data.rows[split.held], data.columns[split.held]] = True
+        if self.protocol in ("loocv", "kfold"):  # the matrix keeps its shape, as in the papers
+            return Fold(data.subset(keep), held, ~data.known, *map(np.arange, data.shape), 0)
+
+        trained = data.subset(keep).known
+        test, candidates = held & ~trained, ~data.known
+        diseases, microbes = trained.any(axis=1), trained.any(axis=0)
+        # Only the new rows or columns are candidates, or "empty first" would win by spotting them.
+        if self.protocol == "new-disease":
+            diseases, candidates = diseases | held.any(axis=1), candidates & held.any(axis=1)[:, None]
+        if self.protocol == "new-microbe":
+            microbes, candidates = microbes | held.any(axis=0), candidates & held.any(axis=0)
+        inside = np.ix_(diseases, microbes)
+        places = np.flatnonzero(diseases), np.flatnonzero(microbes)
+        unscored = int(test.sum() - test[inside].sum())
+        return Fold(data.subset(keep, diseases, microbes), test[inside], candidates[inside], *places, unscored)
+
+    @property
+    def checksum(self) -> str:
+        """With a split's held-out records, all that decides its fold."""
+        return storage.digest([self.data.checksum, self.protocol, self.aside.tobytes()])
+
+    def __iter__(self) -> Iterator[Fold]:
+        return map(self.fold, self.parts)
+
+    def __len__(self) -> int:
+        return len(self.parts)
+
+    def __repr__(self) -> str:
+        return f"{len(self)} {self.protocol} split(s) of {self.data!r}"

@@ -1,0 +1,117 @@
+"""The protocols: which records each one holds out."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdalib.associations import Associations
+from mdalib.errors import UserError, choose, whole_number
+from mdalib.evaluation.folds import Split, Splits
+from mdalib.sources import vocabulary
+from mdalib.sources.catalogue import dataset
+
+# The records to split, their splits, and the records that cannot be placed on either side.
+Plan = tuple[Associations, list[Split], np.ndarray | None]
+
+
+def _pairs(data: Associations) -> np.ndarray:
+    return np.unique(data.rows * data.shape[1] + data.columns, return_inverse=True)[1]
+
+
+def _grouped(groups: np.ndarray, what: str, seed: int, folds: int, repeats: int) -> list[Split]:
+    """Deal groups of records into folds. Group -1 is never held out."""
+    count, rng, splits = groups.max() + 1, np.random.default_rng(seed), []
+    if whole_number("folds", folds, 2) > count:
+        raise UserError(f"Cannot deal {count} {what} into {folds} folds; use more data or fewer folds.")
+    for repeat in range(whole_number("repeats", repeats, 1)):
+        dealt = np.append(rng.permutation(count) % folds, -1)[groups]
+        splits += [
+            Split(f"repeat {repeat + 1} fold {fold + 1}", np.flatnonzero(dealt == fold)) for fold in range(folds)
+        ]
+    return splits
+
+
+def _loocv(data: Associations, seed: int) -> Plan:
+    each = np.split(np.arange(len(data)), np.flatnonzero(np.diff(_pairs(data))) + 1)
+    return data, [Split(f"pair {number}", held) for number, held in enumerate(each, 1)], None
+
+
+def _kfold(data: Associations, seed: int, folds: int = 5, repeats: int = 10) -> Plan:
+    return data, _grouped(_pairs(data), "pairs", seed, folds, repeats), None
+
+
+def _studies(data: Associations, seed: int, folds: int = 5, repeats: int = 1) -> Plan:
+    studies = pd.factorize(data.field("study"), sort=True)[0]
+    if (studies < 0).all():
+        raise UserError(f"The records of {data.name} name no study; the nearest protocol is 'kfold'.")
+    return data, _grouped(studies, "studies", seed, folds, repeats), studies < 0
+
+
+def _time(data: Associations, seed: int, year: int | None = None) -> Plan:
+    releases, years = (data.field(column).astype(float) for column in ("release", "year"))
+    if year is None and np.isfinite(releases).all() and np.ptp(releases):
+        latest = releases == releases.max()
+        return data, [Split(f"release {releases.max():.0f}", np.flatnonzero(latest))], None
+    dated = np.sort(years[np.isfinite(years)])
+    if not len(dated) or dated[0] == dated[-1]:
+        raise UserError(f"The records of {data.name} have no span of years; the nearest protocol is 'studies'.")
+    first, last = int(dated[0]), int(dated[-1]) - 1
+    if year is None:  # the latest that leaves a quarter of the dated records for the test
+        year = max(first, int(dated[len(dated) * 3 // 4]) - 1)
+    if not first <= whole_number("year", year, 0) <= last:
+        raise UserError(f"year must be from {first} to {last} for {data.name}, not {year}.")
+    return data, [Split(f"after {year}", np.flatnonzero(years > year))], np.isnan(years)
+
+
+def _new_disease(data: Associations, seed: int, folds: int = 5, repeats: int = 1) -> Plan:
+    return data, _grouped(pd.factorize(data.rows, sort=True)[0], "diseases", seed, folds, repeats), None
+
+
+def _new_microbe(data: Associations, seed: int, folds: int = 5, repeats: int = 1) -> Plan:
+    return data, _grouped(pd.factorize(data.columns, sort=True)[0], "microbes", seed, folds, repeats), None
+
+
+def _transfer(data: Associations, seed: int, target: Any = None) -> Plan:
+    if target is None:
+        raise UserError("The transfer protocol needs the database to test on, such as target='peryton'.")
+    other, mark = dataset(target), "(target)"
+    parts = vocabulary.standardise(data.records), vocabulary.standardise(other.records).assign(source=mark)
+    both = Associations(pd.concat(parts, ignore_index=True), data.name)
+    tested, studies = both.field("source") == mark, pd.Series(both.field("study"))
+    aside = studies.isin(set(studies[tested].dropna()) & set(studies[~tested].dropna())).to_numpy(copy=True)
+    if studies[tested].notna().any() and studies[~tested].notna().any():
+        aside |= studies.isna().to_numpy()  # these may be from a shared paper too
+    return both, [Split(f"to {other.name}", np.flatnonzero(tested & ~aside))], aside
+
+
+PROTOCOLS: dict[str, Callable[..., Plan]] = {
+    "loocv": _loocv,
+    "kfold": _kfold,
+    "studies": _studies,
+    "time": _time,
+    "new-disease": _new_disease,
+    "new-microbe": _new_microbe,
+    "transfer": _transfer,
+}
+
+
+def splits(data: Associations | str, protocol: str = "loocv", seed: int = 0, **options: Any) -> Splits:
+    """The splits of a protocol, the same for every method. Its options are `folds`, `repeats`, `year` or `target`."""
+    if isinstance(data, pd.DataFrame):
+        raise UserError("Expected associations, not a DataFrame; use mda.read first.")
+    protocol = choose("protocol", protocol, PROTOCOLS)
+    takes = list(inspect.signature(PROTOCOLS[protocol]).parameters)[2:]
+    for option in options:
+        if option not in takes:
+            raise UserError(f"{protocol} has no option {option!r}; it takes {' and '.join(takes) or 'none'}.")
+    whole, parts, aside = PROTOCOLS[protocol](dataset(data), whole_number("seed", seed, 0), **options)
+    return Splits(whole, protocol, parts, np.zeros(len(whole), bool) if aside is None else aside)
+
+
+def most_realistic(data: Associations) -> str:
+    """`studies` where the records allow it, and else `kfold`."""
+    studies = pd.Series(data.field("study"))
+    return "studies" if studies.nunique() >= 10 and studies.notna().mean() > 0.5 else "kfold"

@@ -1,0 +1,148 @@
+"""`evaluate`: every method on every split, with each distinct fit done once."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mdalib.associations import Associations
+from mdalib.errors import UserError, whole_number
+from mdalib.evaluation import protocols, workers
+from mdalib.evaluation.cache import FoldCache
+from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.outcomes import COLUMNS, Outcome
+from mdalib.evaluation.results import Evaluation
+from mdalib.evaluation.workers import Batch
+from mdalib.methods import Method, Twins, registry
+from mdalib.methods.network import twin_groups
+from mdalib.methods.registry import MethodLike
+
+BATCH_SECONDS = 0.5  # about the most work that an interruption loses, and the least that is worth a worker
+SMALL = 100_000  # cells: up to here a fit is quick enough to time before planning
+
+
+def labelled(methods: MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]) -> dict[str, Method]:
+    """Methods under their names; those that share a name show the parameters that they change."""
+    if isinstance(methods, Mapping):
+        return {label: registry.method(method) for label, method in methods.items()}
+    made = [registry.method(m) for m in ([methods] if isinstance(methods, str | Method | type) else methods)]
+    if not made:
+        raise UserError("Name at least one method, such as 'KATZHMDA'.")
+    names, found = Counter(method.name for method in made), {}
+    for number, method in enumerate(made, 1):
+        label = method.name if names[method.name] == 1 else method.label
+        found[f"{label} #{number}" if label in found else label] = method
+    return found
+
+
+def _stand_ins(splits: Splits, method: Method) -> list[int]:
+    """For each split, the first that gives the same outcome: holding out either of two twins is the same fold."""
+    if splits.protocol != "loocv" or method.treats_twins == Twins.DISTINCT:
+        return list(range(len(splits)))
+    data, records = splits.data, [split.held[0] for split in splits.parts]
+    keys = data.rows[records] * data.shape[1] + twin_groups(data.known)[1][data.columns[records]]
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    return first[group].tolist()
+
+
+class _Work:
+    """One method's progress through the splits."""
+
+    def __init__(self, label: str, method: Method, splits: Splits, as_published: bool, cache: bool) -> None:
+        method.check_memory(*splits.data.shape)
+        self.splits, self.stand_ins = splits, _stand_ins(splits, method)
+        needed = sorted(set(self.stand_ins))
+        self.total, self.done = len(needed), {}
+
+        def batch(numbers: list[int]) -> Batch:
+            return Batch(
+                label, method, replace(splits, parts=[splits.parts[n] for n in numbers]), numbers, as_published
+            )
+
+        # A user's method may read a file or a setting that no fingerprint sees, so its first fold is always redone.
+        if cache and method.runs_foreign_code:
+            self.done = batch(needed[:1]).run()[1]
+        self.cache = FoldCache(
+            method, splits, as_published, cache, b"".join(o.pairs.tobytes() for o in self.done.values())
+        )
+        self.done |= self.cache.load(needed)
+        self.pending = batch([number for number in needed if number not in self.done])
+
+    def outcomes(self) -> list[Outcome]:
+        """An outcome for every split, those of stand-ins copied."""
+        every = []
+        for number, stand_in in enumerate(self.stand_ins):
+            outcome = self.done[stand_in]
+            if stand_in != number:
+                outcome = Outcome(outcome.pairs.copy(), 0, 0.0)
+                outcome.pairs[:, COLUMNS.index("microbe")] = self.splits.data.columns[self.splits.parts[number].held[0]]
+            every.append(outcome)
+        return every
+
+
+def _finished(
+    pending: list[Batch], jobs: int, scheduler: str | None
+) -> Generator[tuple[str, dict[int, Outcome]], None, None]:
+    """Outcomes as they come: quick work is done here, and the rest in batches of about equal time."""
+    remote, queue, expected = bool(scheduler) or workers.on_a_cluster(), [], 0.0
+    for batch in pending:
+        each = BATCH_SECONDS
+        if batch.splits.data.known.size <= SMALL and len(batch) > 10:
+            yield (timed := batch[:2].run())  # two, since the first may have annotations to load
+            batch, each = batch[2:], min(outcome.seconds for outcome in timed[1].values())
+        elif batch.splits.data.known.size <= SMALL and len(pending) == 1 and not remote:
+            yield (timed := batch[:1].run())
+            batch, each = batch[1:], max(outcome.seconds for outcome in timed[1].values())
+        size, expected = max(1, int(BATCH_SECONDS / each)), expected + each * len(batch)
+        queue += [(start / len(batch), batch[start : start + size]) for start in range(0, len(batch), size)]
+    # Methods advance together, so that the first estimate of the time left holds for the whole run.
+    batches = [batch for _, batch in sorted(queue, key=lambda item: item[0])]
+    if batches and (remote or (jobs != 1 and len(batches) > 1 and expected > 2 * BATCH_SECONDS)):
+        yield from workers.spread(batches, -1 if remote else jobs, scheduler)
+    else:
+        yield from map(Batch.run, batches)
+
+
+def evaluate(
+    methods: MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike],
+    data: Associations | str,
+    protocol: str | Splits = "loocv",
+    *,
+    seed: int = 0,
+    as_published: bool = False,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    cache: bool = True,
+    progress: bool | Callable[[int, int], None] = True,
+    **options: Any,
+) -> Evaluation:
+    """Fit each method on each split's training records, and rank the held-out pairs.
+
+    `options` go to the protocol: `folds`, `repeats`, `year` or `target`. `as_published` computes the similarities
+    from the whole matrix, which leaks. `jobs=-1` uses every core, and `scheduler` is a Dask address. `progress` may
+    be a function of the fits done and due; an exception from it stops the run.
+    """
+    from tqdm.auto import tqdm
+
+    jobs = jobs if jobs == -1 else whole_number("jobs", jobs, 1)
+    chosen = labelled(methods)
+    splits = protocol if isinstance(protocol, Splits) else protocols.splits(data, protocol, seed, **options)
+    work = {label: _Work(label, method, splits, as_published, cache) for label, method in chosen.items()}
+    done, total = sum(len(own.done) for own in work.values()), sum(own.total for own in work.values())
+    style: dict[str, Any] = {} if progress is True else {"disable": True}
+    with (
+        tqdm(
+            desc=splits.protocol, initial=done, total=total, unit="fit", delay=1, leave=False, smoothing=0, **style
+        ) as bar,
+        closing(_finished([own.pending for own in work.values() if own.pending], jobs, scheduler)) as finished,
+    ):
+        for label, outcomes in finished:
+            work[label].done |= outcomes
+            work[label].cache.save(outcomes)
+            bar.update(len(outcomes))
+            if callable(progress):
+                progress(done := done + len(outcomes), total)
+    return Evaluation(splits, {label: own.outcomes() for label, own in work.items()}, as_published)

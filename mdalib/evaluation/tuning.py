@@ -1,0 +1,101 @@
+"""Searching a method's declared ranges inside the training data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdalib.associations import Associations
+from mdalib.errors import UserError, choose, whole_number
+from mdalib.evaluation import metrics, protocols
+from mdalib.evaluation.runner import evaluate
+from mdalib.methods import Matrix, Method, Network, registry
+from mdalib.methods.registry import MethodLike
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuned(Method, listed=False):
+    """A method that chooses its parameters anew from whatever it is fitted on, so that evaluating it is nested."""
+
+    squares = 0
+
+    base: Method
+    parameters: tuple[str, ...]
+    trials: int
+    metric: str
+    protocol: str | None
+    results: pd.DataFrame | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "name", f"tuned {self.base.name}")
+
+    def _trials(self) -> list[dict[str, float]]:
+        """The method as given, then a Latin hypercube over the ranges."""
+        rng, ranges, count = np.random.default_rng(self.seed), self.base.ranges(), self.trials - 1
+        shares = {name: (rng.permutation(count) + rng.random(count)) / count for name in self.parameters}
+        drawn = [{name: ranges[name].at(shares[name][trial]) for name in self.parameters} for trial in range(count)]
+        return [{name: getattr(self.base, name) for name in self.parameters}, *drawn]
+
+    def search(self, data: Associations, **running: Any) -> pd.DataFrame:
+        """Each trial's parameters and its score on inner splits, best first. `running` goes to `evaluate`."""
+        protocol, trials = self.protocol or protocols.most_realistic(data), self._trials()
+        inner = protocols.splits(data, protocol, self.seed, **({"repeats": 1} if protocol == "kfold" else {}))
+        run = evaluate({str(n): self.base.but(**trial) for n, trial in enumerate(trials)}, data, inner, **running)
+        table = pd.DataFrame(trials).assign(**{self.metric: run.summary[self.metric].to_numpy().round(12)})
+        return table.sort_values(self.metric, ascending=False, kind="stable").reset_index(drop=True)
+
+    def _winner(self, results: pd.DataFrame) -> Method:
+        return self.base.but(**{name: results[name].iloc[0] for name in self.parameters})
+
+    @property
+    def best(self) -> Method:
+        """The winner on the data given to `tune`. Scoring it on that same data would flatter it."""
+        if self.results is None:
+            raise UserError("There is no best yet; give the data, as in mda.tune(method, data).")
+        return self._winner(self.results)
+
+    def score(self, network: Network) -> Matrix:
+        return self._winner(self.search(network.data, jobs=1, cache=False, progress=False)).fit(network.data).values
+
+    def check_memory(self, diseases: int, microbes: int) -> None:
+        self.base.check_memory(diseases, microbes)
+
+    @property
+    def label(self) -> str:
+        return f"tuned {self.base.label}"
+
+
+def tune(
+    method: MethodLike,
+    data: Associations | None = None,
+    *,
+    parameters: Sequence[str] | None = None,
+    trials: int = 20,
+    metric: str = "ndcg20",
+    protocol: str | None = None,
+    seed: int = 0,
+    **running: Any,
+) -> Tuned:
+    """A method that tunes itself on its training data, to pass to `evaluate` or to fit.
+
+    With `data`, the search also runs now, with `jobs` or `scheduler` as in `evaluate`: see `.results` and `.best`.
+    The inner `protocol` is `studies` where the records allow it, and else `kfold`.
+    """
+    base = registry.method(method)
+    ranges = base.ranges()
+    if not (tunable := [name for name, allowed in ranges.items() if allowed.tune]):
+        raise UserError(f"{base.name} declares no parameter to tune.")
+    if running and data is None:
+        raise UserError(f"{next(iter(running))} applies to a search on data; give the data, or pass it to evaluate.")
+    tuned = Tuned(
+        base=base,
+        parameters=tuple(choose(f"parameter of {base.name}", name, ranges) for name in parameters or tunable),
+        trials=whole_number("trials", trials, 2),
+        metric=choose("metric", metric, metrics.ALL),
+        protocol=protocol and choose("protocol", protocol, protocols.PROTOCOLS),
+        seed=seed,
+    )
+    return tuned if data is None else replace(tuned, results=tuned.search(data, **running))

@@ -1,0 +1,90 @@
+"""Fitting and judging folds: here, in local processes, or on a Dask cluster."""
+
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from mdalib.errors import UserError
+from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.outcomes import COLUMNS, Outcome, judge
+from mdalib.methods import Method
+
+
+@cache
+def _blas():  # type: ignore[no-untyped-def]
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some splits for one method."""
+
+    label: str
+    method: Method
+    splits: Splits
+    numbers: list[int]  # the place of each of those splits among all the protocol's
+    as_published: bool
+
+    def __getitem__(self, places: slice) -> "Batch":
+        return replace(self, splits=replace(self.splits, parts=self.splits.parts[places]), numbers=self.numbers[places])
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def run(self) -> tuple[str, dict[int, Outcome]]:
+        # Small matrices are faster on one thread, and the result cannot then depend on how many there are.
+        with _blas().limit(limits=1):
+            return self.label, dict(zip(self.numbers, self._outcomes(), strict=True))
+
+    def _outcomes(self) -> Iterator[Outcome]:
+        whole = self.method.network(self.splits.data, merge=False) if self.as_published else None
+        for split in self.splits.parts:
+            start, fold = time.perf_counter(), self.splits.fold(split)
+            pairs = np.empty((0, len(COLUMNS)))
+            if fold.test.any():
+                network = self.method.network(fold.train, merge=whole is None)
+                if whole and self.method.squares:  # the one place where test pairs can reach a method
+                    network.diseases = whole.diseases[np.ix_(fold.diseases, fold.diseases)]
+                    network.microbes = whole.microbes[np.ix_(fold.microbes, fold.microbes)]
+                pairs = judge(self.method.run(network), fold, self.splits.protocol)
+            yield Outcome(pairs, fold.unscored, time.perf_counter() - start)
+
+
+def on_a_cluster() -> bool:
+    """Whether the caller has chosen a joblib backend that reaches other machines."""
+    import joblib
+
+    return "Dask" in type(joblib.parallel.get_active_backend()[0]).__name__
+
+
+def _connect(stack: ExitStack, scheduler: str) -> None:
+    import joblib
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError('A scheduler needs Dask; in the checkout, run: pip install ".[dask]"') from None
+    try:
+        stack.enter_context(Client(scheduler, timeout=10))
+    except (OSError, ValueError):
+        raise UserError(f"No Dask scheduler answers at {scheduler}; start one with: dask scheduler") from None
+    stack.enter_context(joblib.parallel_config(backend="dask", wait_for_workers_timeout=600))
+
+
+def spread(batches: list[Batch], jobs: int, scheduler: str | None) -> Iterator[tuple[str, dict[int, Outcome]]]:
+    """Each batch's outcomes as it finishes. Closing the iterator stops the workers."""
+    import joblib
+
+    with ExitStack() as stack:
+        if scheduler:
+            _connect(stack, scheduler)
+        parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        warnings.filterwarnings("ignore", r"\d+ tasks", UserWarning, "joblib")  # its lament when we stop early
+        yield from stack.enter_context(closing(parallel(joblib.delayed(Batch.run)(b) for b in batches)))
