@@ -1,7 +1,14 @@
 """Reproduce, measure and predict microbe-disease associations."""
 
+import importlib
+from typing import Any
+
 from mdalib.associations import Associations
+from mdalib.discovery.candidates import discover, predict
+from mdalib.discovery.consensus import consensus
+from mdalib.discovery.enrichment import enrich, export_gmt
 from mdalib.errors import UserError
+from mdalib.evaluation.audit import audit
 from mdalib.evaluation.exchange import export_splits, judge_scores
 from mdalib.evaluation.protocols import splits
 from mdalib.evaluation.runner import evaluate
@@ -12,3 +19,49 @@ from mdalib.methods.registry import COMPARED, method, methods, published
 from mdalib.similarity import similarity_matrix
 from mdalib.sources.catalogue import dataset, datasets, load
 from mdalib.sources.files import read, read_similarity
+from mdalib.sources.simulated import simulate, toy
+from mdalib.sources.vocabulary import harmonise, unmatched
+
+__version__ = "0.1.0"
+__all__ = [
+    "COMPARED",
+    "Associations",
+    "Method",
+    "Network",
+    "UserError",
+    "audit",
+    "consensus",
+    "dataset",
+    "datasets",
+    "discover",
+    "enrich",
+    "evaluate",
+    "export_gmt",
+    "export_splits",
+    "harmonise",
+    "judge_scores",
+    "load",
+    "method",
+    "methods",
+    "parameter",
+    "predict",
+    "published",
+    "read",
+    "read_similarity",
+    "reference_task",
+    "similarity_matrix",
+    "simulate",
+    "splits",
+    "toy",
+    "tune",
+    "unmatched",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Plotting and widgets load on use, so that importing stays quick."""
+    if name in ("plots", "widgets", "reproduction"):
+        return importlib.import_module(f"mdalib.{name}")
+    if name == "Report":
+        return importlib.import_module("mdalib.report").Report
+    raise AttributeError(f"module 'mdalib' has no attribute {name!r}")

@@ -46,10 +46,10 @@ class Splits:
 
         trained = data.subset(keep).known
         test, candidates = held & ~trained, ~data.known
-        diseases, microbes = trained.any(axis=1), trained.any(axis=0)
+        diseases, microbes = trained.sum(axis=1) > 0, trained.sum(axis=0) > 0
         # Only the new rows or columns are candidates, or "empty first" would win by spotting them.
         if self.protocol == "new-disease":
-            diseases, candidates = diseases | held.any(axis=1), candidates & held.any(axis=1)[:, None]
+            diseases, candidates = diseases | held.any(axis=1), candidates & held.any(axis=1, keepdims=True)
         if self.protocol == "new-microbe":
             microbes, candidates = microbes | held.any(axis=0), candidates & held.any(axis=0)
         inside = np.ix_(diseases, microbes)

@@ -34,7 +34,7 @@ def judge(scores: np.ndarray, fold: Fold, protocol: str) -> np.ndarray:
     """A row of `COLUMNS` for each test pair."""
     known, (rows, columns) = fold.train.known, np.divmod(np.flatnonzero(fold.test), scores.shape[1])
     found, others = scores[rows, columns], scores[fold.candidates]
-    studied, reported = known.any(axis=1), known.any(axis=0)
+    studied, reported = known.max(axis=1), known.max(axis=0)
     listed = ~reported if protocol == "new-microbe" else reported
 
     local, top = np.empty((3, len(found))), np.full((2, len(found)), np.nan)

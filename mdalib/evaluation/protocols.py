@@ -111,6 +111,11 @@ def splits(data: Associations | str, protocol: str = "loocv", seed: int = 0, **o
     return Splits(whole, protocol, parts, np.zeros(len(whole), bool) if aside is None else aside)
 
 
+def affordable(data: Associations, seed: int = 0) -> Splits:
+    """The papers' leave-one-out up to 1,000 pairs, and one round of `kfold` above."""
+    return splits(data, "loocv") if data.n_pairs <= 1000 else splits(data, "kfold", seed, repeats=1)
+
+
 def most_realistic(data: Associations) -> str:
     """`studies` where the records allow it, and else `kfold`."""
     studies = pd.Series(data.field("study"))

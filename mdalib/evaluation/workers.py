@@ -86,5 +86,6 @@ def spread(batches: list[Batch], jobs: int, scheduler: str | None) -> Iterator[t
         if scheduler:
             _connect(stack, scheduler)
         parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-        warnings.filterwarnings("ignore", r"\d+ tasks", UserWarning, "joblib")  # its lament when we stop early
+        # Neither stopping early nor the routine renewal of a worker that has grown is news to the user.
+        warnings.filterwarnings("ignore", r"\d+ tasks|A worker stopped", UserWarning, "joblib")
         yield from stack.enter_context(closing(parallel(joblib.delayed(Batch.run)(b) for b in batches)))

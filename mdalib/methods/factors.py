@@ -29,7 +29,7 @@ def graph_nmf(
     start: tuple[Matrix, Matrix],
     ridge: float,
     rounds: int,
-) -> Matrix:
+) -> tuple[Matrix, Matrix]:
     """Non-negative factors of `target` that vary little along the weighted graphs (the survey's equation 21)."""
     (diseases, microbes), (w, h), sizes = graphs, start, network.sizes[:, None]
     pull_w, pull_h = (ridge + graph.sum(axis=1, keepdims=True) for graph in graphs)
@@ -43,7 +43,7 @@ def graph_nmf(
         counted = h * sizes
         w = rescaled(w, target @ counted + diseases @ w, w @ (h.T @ counted) + pull_w * w)
         network.watch(objective)
-    return w @ h.T
+    return w, h
 
 
 def shrink(matrix: Matrix, by: float, symmetric: bool = False) -> Matrix:

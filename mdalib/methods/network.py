@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -28,10 +29,9 @@ class Network:
 
     def __init__(self, data: Associations, recipes: tuple[Parsed, Parsed], merge: bool = False) -> None:
         self.data, self._recipes, self._merge = data, recipes, merge
-        first, self._groups, sizes = (
-            twin_groups(data.known) if merge else (slice(None), slice(None), np.ones(data.shape[1]))
-        )
-        self.known: Matrix = data.known[:, first].astype(float)
+        each = np.arange(data.shape[1])
+        first, self._groups, sizes = twin_groups(data.known) if merge else (each, each, np.ones_like(each))
+        self.known: Matrix = data.known.take(first, axis=1).astype(float)
         self.sizes: Matrix = sizes.astype(float)
         self._sides = both_sides(data, self.known, self.sizes)
         self.trace: list[float] | None = None
@@ -60,11 +60,11 @@ class Network:
         """The network once the marked pairs are held out, with its similarities computed anew."""
         return Network(self.data.subset(~pairs[self.data.rows, self.data.columns]), self._recipes, self._merge)
 
-    def watch(self, objective: Callable[[], float]) -> None:
+    def watch(self, objective: Callable[[], SupportsFloat]) -> None:
         """Note the value that an iteration should lower. It is computed only for `Method.trace`."""
         if self.trace is not None:
             self.trace.append(float(objective()))
 
     def unmerged(self, scores: Matrix) -> Matrix:
         """Scores with a column for every microbe."""
-        return scores[:, self._groups]
+        return scores.take(self._groups, axis=1) if self._merge else scores

@@ -131,3 +131,8 @@ def own(side: Side, table: pd.DataFrame) -> Matrix:
             f"The {side.name} similarity matrix is not symmetric; use (S + S.T) / 2, or blank one triangle."
         )
     return (given + given.T) / 2
+
+
+def related_diseases(ids: Ids) -> tuple[Matrix, Matrix]:
+    """The `semantic` and `hsdn` similarities of any MeSH identifiers. The arrays are shared: do not change them."""
+    return _semantic(ids, 0.5), _hsdn(ids)

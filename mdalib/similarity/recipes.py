@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from mdalib.similarity.graph import Matrix
 from mdalib.similarity.side import Side, both_sides
 from mdalib.sources.files import cells, read_similarity
 
-Recipe = str | pd.DataFrame
+Recipe: TypeAlias = str | pd.DataFrame
 SIDES = ("disease", "microbe")
 
 
@@ -91,7 +91,8 @@ class Parsed:
 
     def raw(self, side: Side) -> Matrix:
         """The similarity, with NaN where an annotation is missing."""
-        return self.term.function(*([part.raw(side) for part in self.inputs] or [side]), **self.settings)
+        inputs = [part.raw(side) for part in self.inputs] if self.inputs else [side]
+        return self.term.function(*inputs, **self.settings)
 
     def __call__(self, side: Side) -> Matrix:
         """The similarity, with GIP wherever nothing else is known."""
@@ -118,12 +119,10 @@ def _file(path: Path, _modified: int) -> pd.DataFrame:
 
 
 def _tree(node: ast.expr, side: str) -> Parsed:
-    match node:
+    match ast.Call(node, [], []) if isinstance(node, ast.Name) else node:
         case ast.Call(ast.Name("file"), [ast.Constant(str(location))], []):
             path = cells.checked(location).resolve()
             return Parsed(_OWN, settings={"table": _file(path, path.stat().st_mtime_ns)})
-        case ast.Name(word):
-            inputs, keywords = [], []
         case ast.Call(ast.Name(word), inputs, keywords):
             pass
         case _:
@@ -145,7 +144,7 @@ def parse(recipe: Recipe, side: str) -> Parsed:
     if isinstance(recipe, pd.DataFrame):
         return Parsed(_OWN, settings={"table": recipe.copy()})
     try:
-        return _tree(ast.parse(recipe.strip(), mode="eval").body, side)
+        return _tree(ast.parse(str(recipe).strip(), mode="eval").body, side)
     except UserError:
         raise
     except (SyntaxError, ValueError, AttributeError, RecursionError, MemoryError):

@@ -9,6 +9,7 @@ from mdalib import storage
 from mdalib.errors import DataUnavailable
 
 PATIENCE = 5  # seconds without an answer, so that an offline run says so quickly
+USED: dict[str, str] = {}  # the files that this process has read, and their checksums, for the record of a run
 
 
 @cache
@@ -28,6 +29,7 @@ def fetch(name: str) -> Path:
     offline = os.environ.get("MDALIB_DATA")
     path = (Path(offline).expanduser() if offline else storage.cache_folder() / "downloads") / name
     if _intact(path, checksum):
+        USED[name] = checksum
         return path
     remedy = f"save {url} as {path}."
     if offline:
@@ -42,4 +44,4 @@ def fetch(name: str) -> Path:
         raise DataUnavailable(f"Could not download {name} ({type(error).__name__}); {remedy}") from None
     except ValueError:
         raise DataUnavailable(f"The download of {name} was damaged and not kept; try again, or {remedy}") from None
-    return path
+    return fetch(name)

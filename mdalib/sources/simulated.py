@@ -67,6 +67,12 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
     return Associations(reports.join(taxa.iloc[microbe].reset_index(drop=True)), "simulated")
 
 
+def toy() -> Associations:
+    """Three diseases and four microbes in a chain: small enough to check by hand."""
+    pairs = [("D1", "M1"), ("D1", "M2"), ("D2", "M2"), ("D2", "M3"), ("D3", "M3"), ("D3", "M4")]
+    return Associations(pd.DataFrame(pairs, columns=["disease", "microbe"]), "toy")
+
+
 def load(hosts: str, conditions: str) -> Associations:
     return simulate()
 

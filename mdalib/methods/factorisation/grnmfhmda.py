@@ -44,4 +44,5 @@ class GRNMFHMDA(Method):
         )
         graphs = self.smoothing * knn(diseases, self.neighbours), self.smoothing * knn(microbes, self.neighbours)
         start = random_factors(network, self.rank, self.seed)
-        return graph_nmf(network, np.maximum(known, guess / 2), graphs, start, self.ridge, self.rounds)
+        w, h = graph_nmf(network, np.maximum(known, guess / 2), graphs, start, self.ridge, self.rounds)
+        return w @ h.T

@@ -36,8 +36,13 @@ class NMFMDA(Method):
         together = members.T @ members > 0
         return counted * (0.5 * (near | near.T | together) + 0.5 * (near & near.T & together))
 
-    def score(self, network: Network) -> Matrix:
+    def factors(self, network: Network) -> tuple[Matrix, Matrix]:
+        """A row for each disease, and a row for each microbe."""
         diseases = self.smoothing * self.graph(network.diseases, np.ones(len(network.known)))
         microbes = self.smoothing * self.graph(network.microbes, network.sizes)
         start = random_factors(network, self.rank, self.seed)
         return graph_nmf(network, network.known, (diseases, microbes), start, self.ridge, self.rounds)
+
+    def score(self, network: Network) -> Matrix:
+        w, h = self.factors(network)
+        return w @ h.T

@@ -54,6 +54,6 @@ class NRLMF(Method):
                 history[side] += slope**2
                 factors[side] -= 0.1 * slope / np.sqrt(history[side] + 1e-12)
             network.watch(objective)
-        for side, has_pair in enumerate((known.any(axis=1), known.any(axis=0))):
+        for side, has_pair in enumerate((known.sum(axis=1) > 0, network.microbe_degrees > 0)):
             factors[side][~has_pair] = rows(self._near(sides[side], has_pair)[~has_pair]) @ factors[side]
         return scipy.special.expit(factors[0] @ factors[1].T)

@@ -6,13 +6,13 @@ from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parame
 from mdalib.methods.numerics import (
     denoised,
     transitions,
-    walk_from_diseases,
+    walk_to_diseases,
 )
 
 
 @dataclass(frozen=True)
 class RWRH(Method):
-    """Walk on diseases and microbes together, restarting at the disease and its known microbes.
+    """Walk on diseases and microbes together, with the disease and its known microbes as the seeds.
 
     Our choice: the jump probability and the split of the seeds, both 0.5.
     """
@@ -22,10 +22,10 @@ class RWRH(Method):
 
     restart: float = parameter(0.7, between=(0.01, 0.99), about="chance of starting again")
     jump: float = parameter(0.5, between=(0.01, 0.99), about="chance of crossing a known pair")
-    microbe_seeds: float = parameter(0.5, between=(0, 1), about="share of restarts at the known microbes")
+    microbe_seeds: float = parameter(0.5, between=(0, 1), about="share of the seeds that the known microbes hold")
     disease_similarity: Recipe = "spearman"
     microbe_similarity: Recipe = "spearman"
 
     def score(self, network: Network) -> Matrix:
         moves = transitions(network.diseases, network.known, network.microbes, self.jump)
-        return denoised(walk_from_diseases(moves, network.known, self.restart, self.microbe_seeds))
+        return denoised(walk_to_diseases(moves, network.known, self.restart, self.microbe_seeds))

@@ -86,6 +86,7 @@ def read(
         path = files.checked(source)
         tables, name = files.tables(path, sheet, separator), name or path.name
     first = next(iter(tables.values()))
+    parsers: dict[str, Callable[[], Associations]]
     if diseases is not None and microbes is not None:
         parsers = {
             title: partial(indexed.parse, cells, name, diseases, microbes, rows) for title, cells in tables.items()

@@ -1,0 +1,221 @@
+"""The command line. Tables go to standard output, as CSV unless it is a terminal; messages go to standard error."""
+
+import ast
+import io
+import logging
+import runpy
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import cyclopts
+import pandas as pd
+from cyclopts import Parameter
+
+import mdalib as mda
+from mdalib import text
+from mdalib.discovery.candidates import MEANING
+from mdalib.errors import UserError, unknown
+from mdalib.evaluation.runner import labelled
+from mdalib.methods import Method
+from mdalib.sources.files import cells
+
+LOG = logging.getLogger("mdalib")
+app = cyclopts.App(
+    "mdalib",
+    help=mda.__doc__,
+    version=mda.__version__,
+    default_parameter=Parameter(negative=()),
+    suppress_keyboard_interrupt=False,
+)
+Settings = Annotated[list[tuple[str, str]] | None, Parameter(name=["--parameter", "-p"], allow_leading_hyphen=True)]
+
+
+def _value(typed: str) -> Any:
+    try:
+        value = ast.literal_eval(typed)
+    except (ValueError, SyntaxError):
+        return typed
+    return value if isinstance(value, int | float | list | None) else typed
+
+
+def _settings(pairs: list[tuple[str, str]] | None) -> dict[str, Any]:
+    names = [name for name, _ in pairs or ()]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise UserError(f"{twice[0]} is given twice; keep one value.")
+    return {name: _value(typed) for name, typed in pairs or ()}
+
+
+def _methods(names: tuple[str, ...], settings: dict[str, Any]) -> list[Method]:
+    """Methods by name, or all those in a Python file. A parameter goes to the methods that have it."""
+    found: list[Any] = []
+    for name in names:
+        if name.endswith(".py"):
+            defined = runpy.run_path(str(cells.checked(name)), run_name="mdalib_user_method").values()
+            own = [c for c in defined if isinstance(c, type) and issubclass(c, Method) and not c.is_built_in()]
+            if not own:
+                raise UserError(f"{name} defines no subclass of mda.Method.")
+        found += own if name.endswith(".py") else [name]
+    made = [mda.method(method) for method in found]
+    takes = [set(method.__dataclass_fields__) for method in made]
+    for setting in settings.keys() - set().union(*takes):
+        raise unknown("parameter", setting, set().union(*takes))
+    return [m.but(**{k: v for k, v in settings.items() if k in own}) for m, own in zip(made, takes, strict=True)]
+
+
+def _print(table: pd.DataFrame, data: mda.Associations | None = None) -> None:
+    if data is not None and data.name == "simulated":
+        table = table.assign(dataset=data.name)
+    if sys.stdout.isatty():
+        print(table.to_string(index=any(table.index.names), float_format="{:.4g}".format, na_rep="", max_colwidth=60))
+    else:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.write(text.to_csv(table))
+
+
+@app.command
+def run(
+    *notebooks: str,
+    dataset: str | None = None,
+    parameter: Settings = None,
+    grid: list[tuple[str, str]] | None = None,
+    out: Path = Path("results/report"),
+    jobs: int = -1,
+) -> None:
+    """Run notebooks into a report of pages, tables and figures.
+
+    Args:
+        notebooks: Paths, or ours by name or number; all of ours by default.
+        dataset: A built-in name, or a file. By default HMDAD, or simulated data where that is out of reach.
+        parameter: NAME VALUE, for the notebooks that have it.
+        grid: NAME A,B,C runs every value, and collects sweep.csv.
+        out: The report's folder. An earlier report there is set aside.
+        jobs: Notebooks at a time; -1 is one for each core.
+    """
+    from mdalib.batch.run import run as run_all
+
+    values = _settings([*(parameter or ()), *([("dataset", dataset)] if dataset else ())])
+    varied = {name: [_value(part.strip()) for part in str(typed).split(",")] for name, typed in _settings(grid).items()}
+    print(run_all(notebooks, out, values, varied, jobs) / "index.html")
+
+
+@app.command
+def predict(
+    disease: str,
+    *,
+    dataset: str = "combined",
+    method: str = "Scout",
+    top: int = 20,
+    site: str | None = None,
+    rank: str | None = None,
+    new: bool = False,
+    parameter: Settings = None,
+) -> None:
+    """List the microbes most worth testing for a disease.
+
+    Args:
+        disease: A name, synonym or abbreviation.
+        dataset: A built-in name, or a file.
+        method: A method's name, or a Python file that defines one.
+        top: How many to list.
+        site: A group of body sites, such as gut or mouth.
+        rank: A taxonomic rank, such as genus.
+        new: The disease is a MeSH term that the data lacks. Scout only.
+        parameter: NAME VALUE, for the method.
+    """
+    model, data = _methods((method,), _settings(parameter))[0], mda.dataset(dataset)
+    if new and model.name != "Scout":
+        raise UserError("Only Scout predicts for a new disease; leave out --method.")
+    if new:
+        table = mda.discover(data, **model.changes).new_disease(disease, site, n=top, rank=rank)
+    else:
+        table = mda.predict(disease, data, model, top, site, rank)
+    _print(table, data)
+    if "probability" in table:
+        LOG.info(MEANING)
+
+
+@app.command
+def evaluate(
+    *methods: str,
+    dataset: str = "hmdad",
+    protocol: str = "loocv",
+    jobs: int = -1,
+    scheduler: str | None = None,
+    seed: int = 0,
+    folds: int | None = None,
+    repeats: int | None = None,
+    year: int | None = None,
+    target: str | None = None,
+    tune: int | None = None,
+    intervals: str | None = None,
+    as_published: bool = False,
+    no_cache: bool = False,
+    parameter: Settings = None,
+) -> None:
+    """Score methods on held-out pairs.
+
+    Args:
+        methods: Names, or Python files that define methods.
+        dataset: A built-in name, or a file.
+        protocol: loocv, kfold, studies, time, new-disease, new-microbe or transfer.
+        jobs: Worker processes; -1 is one for each core.
+        scheduler: The address of a Dask scheduler.
+        seed: For the splits.
+        folds: Folds in each repeat.
+        repeats: Rounds of folds.
+        year: For time, the last year to train on.
+        target: For transfer, the data set to test on.
+        tune: Tune each method inside its training data, with this many trials.
+        intervals: A metric, such as ndcg20, to list with intervals and differences from Popularity.
+        as_published: Take the similarities from all the data, which leaks.
+        no_cache: Neither read nor keep finished folds.
+        parameter: NAME VALUE, for the methods that have it.
+    """
+    models, data = _methods(methods, _settings(parameter)), mda.dataset(dataset)
+    chosen = labelled(mda.tune(m, trials=tune, seed=seed) if tune and m.ranges() else m for m in models)
+    if intervals:
+        chosen.setdefault("Popularity", mda.method("Popularity"))
+    given = {"folds": folds, "repeats": repeats, "year": year, "target": target}
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    options |= {"seed": seed, "jobs": jobs, "scheduler": scheduler, "as_published": as_published, "cache": not no_cache}
+    result = mda.evaluate(chosen, data, protocol, **options)
+    _print(result.leaderboard(intervals, seed=seed) if intervals else result.summary, data)
+
+
+@app.command
+def methods() -> None:
+    """List the methods, with their papers, parameters and fidelity."""
+    _print(mda.methods().drop(columns="about"))
+
+
+@app.command
+def datasets() -> None:
+    """List the built-in data sets."""
+    _print(mda.datasets())
+
+
+@app.command
+def notebooks(folder: Path) -> None:
+    """Copy the notebooks to a folder, to open in JupyterLab."""
+    from mdalib.batch.notebooks import copy_to
+
+    LOG.info("%d notebooks are in %s", len(copy_to(folder)), folder)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """A user's mistake ends with one sentence and no traceback."""
+    LOG.handlers, LOG.propagate = [logging.StreamHandler(sys.stderr)], False
+    LOG.setLevel(logging.INFO)
+    try:
+        app(arguments, exit_on_error=False, print_error=False)
+    except (UserError, cyclopts.CycloptsError) as error:
+        sys.exit(f"mdalib: {error}")
+    except BrokenPipeError:
+        sys.exit(1)
+    except OSError as error:
+        sys.exit(f"mdalib: {error.strerror or error}: {error.filename}")
+    except KeyboardInterrupt:
+        LOG.info("Stopped. Finished folds are kept, so the same command continues from here.")
+        sys.exit(130)

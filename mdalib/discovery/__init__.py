@@ -1,0 +1,1 @@
+"""For biologists: ranked and explained candidates, consensus and enrichment."""

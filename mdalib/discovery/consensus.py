@@ -1,0 +1,39 @@
+"""Several methods' opinions as one list."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from mdalib.associations import Associations
+from mdalib.errors import whole_number
+from mdalib.evaluation.runner import labelled
+from mdalib.methods.prediction import ranked
+from mdalib.methods.registry import MethodLike
+from mdalib.sources.catalogue import dataset
+from mdalib.sources.vocabulary import find_disease
+from mdalib.ties import chance_within, standing
+
+
+def consensus(
+    disease: str,
+    methods: Iterable[MethodLike] = ("Scout", "RP3", "EASE"),
+    data: Associations | str = "combined",
+    n: int = 20,
+) -> pd.DataFrame:
+    """Candidates by their mean reciprocal place, with each method's place and the share that put it in their top n."""
+    data, n = dataset(data), whole_number("n", n, 1)
+    row = data.diseases.get_loc(find_disease(data, disease))
+    unknown, places, inside = ~data.known[row], {}, []
+    for label, method in labelled(methods).items():
+        scores = method.fit(data).values[row, unknown]
+        above, group = standing(scores, scores)
+        places[label] = above + (group + 1) / 2
+        inside.append(chance_within(n, above, group))
+    each = pd.DataFrame(places)
+    # The 10 keeps one method's first place from outvoting all the others.
+    both = {
+        "microbe": data.microbes[unknown],
+        "score": (11 / (10 + each)).mean(axis=1),
+        "agreement": sum(inside) / len(inside),
+    }
+    return ranked(pd.DataFrame(both).join(each), n)

@@ -1,0 +1,45 @@
+"""Checks of Scout's probabilities and directions on held-out records."""
+
+import numpy as np
+import pandas as pd
+
+from mdalib.discovery.candidates import discover
+from mdalib.discovery.direction import in_words, leanings
+from mdalib.evaluation.folds import Splits
+
+EDGES = (0, 0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)
+
+
+def reliability(splits: Splits) -> pd.DataFrame:
+    """Stated probabilities beside the share of those pairs that came true, among diseases that gained any."""
+    parts = []
+    for fold in splits:
+        asked = (fold.test | fold.candidates) & fold.test.any(axis=1, keepdims=True)
+        stated = discover(fold.train).probabilities.to_numpy()
+        parts.append(pd.DataFrame({"stated": stated[asked], "observed": fold.test[asked]}))
+    pairs = pd.concat(parts, ignore_index=True)
+    bins = pairs.groupby(pd.cut(pairs["stated"], EDGES))
+    return bins.mean().assign(pairs=bins.size()).reset_index(drop=True)
+
+
+def direction_accuracy(splits: Splits) -> pd.Series:
+    """How often the stated direction of a test pair is right, beside always guessing training's commoner one."""
+    truth, parts = leanings(splits.data), []
+    for fold in splits:
+        actual = truth[np.ix_(fold.diseases, fold.microbes)]
+        asked, chance = fold.test & (actual != 0), discover(fold.train).chance_of_increase().to_numpy()
+        usual = leanings(fold.train).sum() >= 0
+        parts.append(pd.DataFrame({"rose": actual[asked] > 0, "chance": chance[asked], "usual": usual}))
+    pairs = pd.concat(parts)
+    stated = in_words(pairs["chance"].to_numpy()) != "unclear"
+    right, guessed = (pairs["chance"] >= 0.5) == pairs["rose"], pairs["usual"] == pairs["rose"]
+    return pd.Series(
+        {
+            "pairs": len(pairs),
+            "accuracy": right.mean(),
+            "majority": guessed.mean(),
+            "share stated": stated.mean(),
+            "accuracy when stated": right[stated].mean(),
+            "majority when stated": guessed[stated].mean(),
+        }
+    )

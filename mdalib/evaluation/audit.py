@@ -1,0 +1,116 @@
+"""The leak audit: what does a method's AUC rest on?"""
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from mdalib.associations import Associations
+from mdalib.evaluation import nulls, protocols
+from mdalib.evaluation.runner import evaluate
+from mdalib.methods import Method, registry
+from mdalib.methods.registry import MethodLike
+from mdalib.similarity.recipes import SIDES, similarity_matrix
+from mdalib.sources.catalogue import dataset
+
+AUCS = ["global_auc", "local_auc", "warm_global_auc", "warm_local_auc", "cold_local_auc"]
+HONEST, ALL_DATA, SHUFFLED, RENAMED = "training similarities", "all-data similarities (leaking)", "shuffled", "renamed"
+
+
+@dataclass(frozen=True)
+class Audit:
+    """The AUCs under each condition, whether the method leaks, and the findings in words."""
+
+    table: pd.DataFrame
+    leaks: bool
+    findings: list[str]
+    verdict: str
+
+    def __repr__(self) -> str:
+        return "\n".join([self.table.round(3).to_string(), *(f"- {line}" for line in self.findings), self.verdict])
+
+    def _repr_html_(self) -> str:
+        items = "".join(f"<li>{html.escape(line)}</li>" for line in self.findings)
+        return f"{self.table.round(3).to_html()}<ul>{items}</ul><p><b>{html.escape(self.verdict)}</b></p>"
+
+
+def _made_from_everything(method: Method, data: Associations) -> str | None:
+    """The side, if any, whose given matrix is in effect a profile similarity of the whole table."""
+    for side, recipe in zip(SIDES, method.recipes, strict=True):
+        for table in (part.settings["table"] for part in recipe.walk() if "table" in part.settings):
+            given = similarity_matrix(data, table, side, fill=False).to_numpy()
+            known = np.triu(np.isfinite(given), 1)
+            for measure in ("gip", "cosine", "spearman", "neighbour") if len(np.unique(given[known])) > 3 else ():
+                whole = similarity_matrix(data, measure, side).to_numpy()
+                if scipy.stats.spearmanr(given[known].round(9), whole[known].round(9)).statistic > 0.99:
+                    return f"its {side} matrix is {measure!r} of the whole table, test pairs included; use the recipe"
+    return None
+
+
+def _leak(table: pd.DataFrame) -> str | None:
+    ranking = ["global_auc", "local_auc", "warm_local_auc"]
+    if (drop := (table.loc[HONEST, ranking] - table.loc[RENAMED, ranking]).max()) > 0.05:
+        return (
+            f"it loses {drop:.2f} AUC when only the names change, so it draws on something outside its training "
+            "records; unless that source is independent of the test pairs, its scores mean nothing"
+        )
+    excess = table.loc[SHUFFLED, "warm_local_auc"] - table.loc[f"Popularity, {SHUFFLED}", "warm_local_auc"]
+    return "it finds held-out pairs in shuffled data, where there is nothing to find" if excess > 0.1 else None
+
+
+def _findings(table: pd.DataFrame) -> list[str]:
+    own = table.loc[HONEST]
+    gain = table.loc[ALL_DATA, "global_auc"] - own["global_auc"]
+    found = [
+        f"Similarities from all the data would change its global AUC by {gain:+.3f}.",
+        f"With no real signal left it scores {table.loc[SHUFFLED, 'global_auc']:.3f}, against "
+        f"{own['global_auc']:.3f} on the real data: that much comes from degrees alone.",
+    ]
+    if own["cold_local_auc"] > own["warm_local_auc"] + 0.1:
+        found.append(
+            f"It does better on pairs that it knows nothing about ({own['cold_local_auc']:.3f}) than on warm ones "
+            f"({own['warm_local_auc']:.3f}): it profits from the empty column that a hold-out leaves."
+        )
+    return found
+
+
+def audit(
+    method: MethodLike, data: Associations | str, protocol: str | None = None, seed: int = 0, **options: Any
+) -> Audit:
+    """Evaluate a method honestly, with leaking similarities, on a degree-preserving shuffle and under other names.
+
+    The protocol is `loocv` up to 1,000 pairs and one round of `kfold` above. `options` go to `evaluate`.
+    """
+    method, data = registry.method(method), dataset(data)
+    if protocol is None:
+        protocol = protocols.affordable(data).protocol
+        options = ({"repeats": 1} if protocol == "kfold" else {}) | options
+    options |= {"protocol": protocol, "seed": seed}
+    both = {"method": method, "Popularity": "Popularity"}
+    honest, shuffle = (evaluate(both, version, **options) for version in (data, nulls.shuffled(data, seed)))
+    rows = {
+        HONEST: honest.summary.loc["method"],
+        ALL_DATA: evaluate(method, data, as_published=True, **options).summary.iloc[0],
+        SHUFFLED: shuffle.summary.loc["method"],
+        RENAMED: evaluate(method, nulls.renamed(data, seed), **options).summary.iloc[0],
+        "Popularity": honest.summary.loc["Popularity"],
+        f"Popularity, {SHUFFLED}": shuffle.summary.loc["Popularity"],
+    }
+    table = pd.DataFrame({name: row[AUCS].astype(float) for name, row in rows.items()}).T.rename_axis("condition")
+    if leak := _made_from_everything(method, data) or _leak(table):
+        return Audit(table, True, _findings(table), f"{method.name} leaks: {leak}.")
+    verdict = f"No leak found in {method.name}."
+    if pd.notna(table.loc[HONEST, "warm_local_auc"]):
+        gap = honest.leaderboard("warm_local_auc", seed=seed).loc["method"]
+        standing = (
+            "beats"
+            if gap["difference_low"] > 0
+            else "loses to"
+            if gap["difference_high"] < 0
+            else "cannot be told from"
+        )
+        verdict += f" On warm pairs within a disease it {standing} Popularity ({gap['difference']:+.3f} AUC)."
+    return Audit(table, False, _findings(table), verdict)

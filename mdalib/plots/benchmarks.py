@@ -1,0 +1,85 @@
+"""Figures of evaluations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from mdalib.evaluation.results import Evaluation
+from mdalib.plots.style import BLUE, GREY, axes, colour, label, line, plain, titled
+from mdalib.plots.tables import upset
+from mdalib.reproduction import beside_published
+
+
+def _title(run: Evaluation, what: str) -> str:
+    return f"{what}: {run.splits.protocol} on {run.splits.data.name}" + " (leaking)" * run.as_published
+
+
+def roc(run: Evaluation, kind: str = "global", published: bool = False, ax: Axes | None = None) -> Axes:
+    """Each method's ROC curve, with its AUC and, if asked, the published one."""
+    ax, metric = axes(ax, 5, 4.6), f"{kind}_auc"
+    theirs = beside_published(run).get(f"published_{metric}", {}) if published else {}
+    for place, name in enumerate(run.methods):
+        curve, text = run.roc(name, kind), f"{plain(name, 32)} {run.summary.loc[name, metric]:.3f}"
+        text += f" [{theirs[name]:.3f}]" if pd.notna(theirs.get(name)) else ""
+        ax.plot(curve["fpr"], curve["tpr"], label=text, **line(name, place))
+    ax.plot([0, 1], [0, 1], color="#DDDDDD", linewidth=0.8, zorder=0)
+    heading = "AUC" + " [published]" * bool(len(theirs))
+    ax.legend(title=heading, fontsize=7.5, title_fontsize=8, loc="lower right", framealpha=0.92, edgecolor="none")
+    ax.set(xlim=(-0.01, 1), ylim=(0, 1.01))
+    return titled(
+        ax, _title(run, f"{kind.replace('_', ' ').capitalize()} ROC"), "False positive rate", "True positive rate"
+    )
+
+
+def hits(run: Evaluation, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000), ax: Axes | None = None) -> Axes:
+    """How many test pairs each method ranks within the top N of all candidates."""
+    ax, table, width = axes(ax, 9, 4), run.hits(tops)[list(tops)], 0.85 / len(run.methods)
+    for place, (name, found) in enumerate(table.iterrows()):
+        at = np.arange(len(tops)) - 0.425 + width * (place + 0.5)
+        ax.bar_label(ax.bar(at, found, width, color=colour(name, place), label=plain(name)), fmt="{:.0f}", fontsize=6.5)
+    ax.set_xticks(range(len(tops)), [f"{top:,}" for top in tops])
+    ax.legend(frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
+    return titled(ax, _title(run, "Hits"), "Top N of all candidates", "Test pairs ranked within it")
+
+
+def overlaps(run: Evaluation, top: int = 100, methods: Sequence[str] | None = None, ax: Axes | None = None) -> Axes:
+    """Which methods find the same test pairs within their top N."""
+    counts = run.overlaps(top, methods).drop(columns="note", errors="ignore")
+    return upset(counts, "Test pairs", _title(run, f"Top {top}"), ax=ax)
+
+
+def leaderboard(run: Evaluation, metric: str = "ndcg20", ax: Axes | None = None) -> Axes:
+    """Each method's metric with its 95% interval. The dashed line is Popularity."""
+    table = run.leaderboard(metric)
+    ax = axes(ax, 6.5, 1.4 + 0.25 * len(table))
+    for place, (name, row) in enumerate(table.iterrows()):
+        ax.plot([row["low"], row["high"]], [place, place], color=colour(name))
+        ax.plot(row[metric], place, "o", color=colour(name))
+    if "Popularity" in table.index:
+        ax.axvline(table.loc["Popularity", metric], color=GREY, linestyle="--", linewidth=0.8, zorder=0)
+    ax.set_yticks(range(len(table)), [plain(name, 32) for name in table.index])
+    ax.set_ylim(len(table) - 0.5, -0.5)
+    return titled(ax, _title(run, "Leaderboard"), f"{label(metric)}, with its 95% interval")
+
+
+def published_gaps(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Our Table 3 against the survey's; without published figures, our global against our local AUCs."""
+    ax, compared = axes(ax, 5.2, 4.8), "published" in table
+    for name, own in table.groupby("method", sort=False):
+        x, y = (own["published"], own["ours"]) if compared else own["ours"].unstack("metric").to_numpy().T
+        ax.scatter(x, y, 26, colour(name), label=name, alpha=0.85, linewidths=0)
+    ax.axline((0.7, 0.7), slope=1, color="#CCCCCC", linewidth=0.8, zorder=0)
+    ax.legend(frameon=False, fontsize=8)
+    names = ("Published AUC", "Our AUC") if compared else ("Global AUC", "Pooled local AUC")
+    return titled(ax, "Every cell of Table 3", *names)
+
+
+def reliability(table: pd.DataFrame, title: str = "Are the probabilities right?", ax: Axes | None = None) -> Axes:
+    """Stated probabilities against the share that came true, for bins of 20 pairs or more."""
+    ax, table = axes(ax, 4.8, 4.4), table[table["pairs"] >= 20]
+    error = 1.96 * np.sqrt(table["observed"] * (1 - table["observed"]) / table["pairs"])
+    ax.errorbar(table["stated"], table["observed"], error, marker="o", color=BLUE, capsize=2)
+    ax.axline((0, 0), slope=1, color="#BBBBBB", linewidth=0.8, zorder=0)
+    return titled(ax, title, "Stated probability", "Share reported in the held-out records")

@@ -1,0 +1,79 @@
+"""Heat maps."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy
+import seaborn as sns
+from matplotlib.axes import Axes
+
+from mdalib.associations import Associations
+from mdalib.methods.prediction import Prediction
+from mdalib.plots.style import BLUE, RED, axes, label, panels, plain, titled
+
+MOST_NAMES = 45
+
+
+def heatmap(table: pd.DataFrame, value: str, title: str = "", ax: Axes | None = None, **style: Any) -> Axes:
+    """A table in colours, with its names if they fit, and its numbers if it is small. Grey is not known."""
+    ax, small = axes(ax, 5.5, 4.2), table.size <= 40
+    down, across = ([plain(name, 26) for name in axis] if len(axis) <= MOST_NAMES else False for axis in table.axes)
+    ax.set_facecolor("#DDDDDD")
+    style = {"cmap": "viridis", "annot": small, "fmt": ".3g", "cbar_kws": {"label": value, "shrink": 0.8}} | style
+    sns.heatmap(
+        table.to_numpy(float),
+        ax=ax,
+        xticklabels=across,
+        yticklabels=down,
+        annot_kws={"size": 8},
+        rasterized=not small,
+        **style,
+    )
+    ax.tick_params(labelsize=9 if max(table.shape) < 15 else 6, length=0)
+    ax.tick_params(axis="y", labelrotation=0)
+    return titled(ax, title, label(table.columns.name), label(table.index.name))
+
+
+def similarity(table: pd.DataFrame, title: str = "", names: bool = False, ax: Axes | None = None) -> Axes:
+    """A similarity matrix, ordered so that alike rows stand together. A large one is thinned evenly."""
+    step = len(table) // 400 + 1
+    table = table.iloc[::step, ::step]
+    if len(table) > 4:
+        order = scipy.cluster.hierarchy.leaves_list(scipy.cluster.hierarchy.linkage(table.fillna(0), "average"))
+        table = table.iloc[order, order]
+    ax = heatmap(table, "Similarity", title, ax, square=True, vmin=0, vmax=max(table.fillna(0).max(axis=None), 1e-9))
+    if len(table) > 10:
+        ax.set_xticks([])
+        ax.set_yticks(ax.get_yticks() if names else [])
+    return ax
+
+
+def scores(prediction: Prediction, title: str = "", ax: Axes | None = None) -> Axes:
+    """The scores of a small table, with the known pairs outlined."""
+    from matplotlib.patches import Rectangle
+
+    ax = heatmap(prediction.scores, "Score", title or prediction.method, ax, cbar=False, cmap="Blues", fmt=".2g")
+    for row, column in np.argwhere(prediction.data.known):
+        ax.add_patch(Rectangle((column + 0.03, row + 0.03), 0.94, 0.94, fill=False, edgecolor=RED, linewidth=1.8))
+    return ax
+
+
+def matrix(data: Associations, ax: Axes | None = None) -> Axes:
+    """A dot for each known pair, the best-studied diseases and microbes first."""
+    ax = axes(ax, 7, 3.6)
+    order = [np.argsort(-data.known.sum(axis=axis), kind="stable") for axis in (1, 0)]
+    rows, columns = data.known[np.ix_(*order)].nonzero()
+    ax.scatter(columns + 1, rows + 1, 6 if len(rows) < 2000 else 0.5, BLUE, marker="s", linewidths=0, rasterized=True)
+    ax.invert_yaxis()
+    return titled(ax, "The known pairs", "Microbes, by their number of pairs", "Diseases, by their number of pairs")
+
+
+def factors(data: Associations, diseases: np.ndarray, microbes: np.ndarray, most: int = 14) -> Axes:
+    """The strongest rows of the two factor matrices, side by side."""
+    sides = (("Diseases", diseases, data.diseases), ("Microbes", microbes, data.microbes))
+    for ax, (title, values, names) in zip(panels(2, 5.2, 4.4), sides, strict=True):
+        table = pd.DataFrame(values, names, pd.RangeIndex(1, values.shape[1] + 1, name="factor"))
+        strongest = table.loc[table.sum(axis=1).nlargest(most).index]
+        heatmap(strongest.loc[strongest.idxmax(axis=1).sort_values().index], "Weight", title, ax, annot=False)
+    return ax

@@ -1,0 +1,78 @@
+"""One look for every figure: colours that colour-blind readers can tell apart, and one for each method."""
+
+import textwrap
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+from mdalib.methods import registry
+
+# Okabe and Ito's palette, then Tol's muted one.
+BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#777777"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
+_MUTED = ("#332288", "#44AA99", "#999933", "#CC6677", "#882255", "#88CCEE", "#DDCC77", "#AA4499", "#117733")
+_FIXED = dict(zip(registry.COMPARED, PALETTE, strict=False)) | {"Scout": "#332288", "Popularity": "#000000"}
+_DASHES = {
+    "Popularity": "--",
+    "DiseaseDegree": ":",
+    "EmptyFirst": "-.",
+    "DegreeProduct": (0, (6, 2)),
+    "Random": (0, (1, 3)),
+}
+LABELS = {
+    "global_auc": "Global AUC",
+    "local_auc": "Local AUC",
+    "pooled_local_auc": "Pooled local AUC",
+    "warm_global_auc": "Global AUC, warm pairs",
+    "warm_local_auc": "Local AUC, warm pairs",
+    "cold_local_auc": "Local AUC, cold pairs",
+    "ndcg20": "nDCG@20",
+    "precision10": "Precision at 10",
+}
+
+
+def colour(name: str, place: int = 0) -> str:
+    """A method's own colour; for anything else, the one for its `place` in the figure."""
+    known = registry.registry()
+    if name not in known or name in _FIXED:
+        return _FIXED.get(name, (SKY, *_MUTED[3:], *PALETTE)[place % 13])
+    kin = sorted(other for other, cls in known.items() if cls.family == known[name].family)
+    return GREY if known[name].family == "baseline" else _MUTED[kin.index(name) % len(_MUTED)]
+
+
+def line(name: str, place: int = 0) -> dict[str, Any]:
+    """How to draw a method's line. Baselines are dashed."""
+    return {"color": colour(name, place), "linestyle": _DASHES.get(name, "-"), "linewidth": 1.6}
+
+
+def plain(name: object, width: int = 60) -> str:
+    """A name that Matplotlib will show as it is, not as mathematics, cut to a width."""
+    shown = str(name)
+    return (shown if len(shown) <= width else shown[: width - 1] + "…").replace("$", r"\$")
+
+
+def label(name: object) -> str:
+    return LABELS.get(str(name), plain(name or "").replace("_", " "))
+
+
+def panels(count: int = 1, width: float = 4.6, height: float = 3.8, across: int | None = None) -> list[Axes]:
+    """A figure's axes, side by side or in rows of `across`."""
+    across = across or count
+    down = -(-count // across)
+    return list(
+        plt.subplots(down, across, figsize=(width * across, height * down), layout="constrained", squeeze=False)[1].flat
+    )
+
+
+def axes(ax: Axes | None, width: float = 6.0, height: float = 4.0) -> Axes:
+    """`ax`, or a new one, without its top and right edges."""
+    ax = ax or panels(1, width, height)[0]
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def titled(ax: Axes, title: str, x: str = "", y: str = "") -> Axes:
+    ax.set_title("\n".join(textwrap.wrap(plain(title, 150), 52)), fontsize=10.5)
+    ax.set(xlabel=x, ylabel=y)
+    return ax

@@ -1,0 +1,63 @@
+"""The survey's Table 3, and any evaluation beside the published AUCs."""
+
+from typing import Any
+
+import pandas as pd
+
+from mdalib import storage
+from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.results import Evaluation
+from mdalib.evaluation.runner import evaluate
+from mdalib.methods import Method, registry
+
+AUCS = ["global_auc", "pooled_local_auc"]
+MATCH = 0.005
+# "GIP" in the table means each method's own adjusted GIP.
+_SHARPENED = ("KATZHMDA", "LRLSHMDA", "NMFMDA")
+
+
+def table3_method(name: str, column: str) -> Method:
+    """The method behind one cell. The figures show that a Spearman column used it for the microbes too."""
+    diseases = column.lower().replace("gip", "logistic(gip)" if name in _SHARPENED else "gip")
+    microbes = "spearman" if "Spearman" in column else "gip"
+    microbes = f"logistic({microbes}, c=10)" if name == "BRWMDA" else microbes
+    return registry.method(name, disease_similarity=diseases, microbe_similarity=microbes)
+
+
+def _cause(name: str, column: str) -> str:
+    if name == "NMFMDA":
+        return "the paper lost its edge weights and gives no start, stopping rule or ClusterONE settings"
+    if name == "NGRHMDA":
+        return "the survey does not say how the method's two parts are scaled"
+    if "SNF" in column:
+        return "SNF's settings are known only for BRWMDA with GIP"
+    return "the survey does not say where this method's logistic step goes once the similarity is not plain GIP"
+
+
+def comparable(splits: Splits) -> bool:
+    """Whether the published figures are of this table."""
+    return splits.data.shape == (39, 292) and splits.data.n_pairs == 450 and "Asthma" in splits.data.diseases
+
+
+def table3(splits: Splits, **running: Any) -> pd.DataFrame:
+    """The 60 figures of Table 3. Off HMDAD's leave-one-out there is nothing to compare, and only ours are given."""
+    cells = storage.table("published_table3.csv").set_index(["method", "similarity"]).astype(float)
+    methods = {f"{name} {column}": table3_method(name, column) for name, column in cells.index}
+    ours = evaluate(methods, splits.data, splits, **running).summary[AUCS].set_axis(cells.index)
+    table = ours.rename_axis(columns="metric").stack().rename("ours").to_frame()
+    if comparable(splits) and splits.protocol == "loocv":
+        table["published"] = cells.stack().to_numpy()
+        table["difference"] = table["ours"] - table["published"]
+        causes = pd.Series([_cause(name, column) for name, column, _ in table.index], table.index)
+        table["likely_cause"] = causes.where(table["difference"].abs() > MATCH, "")
+    return table
+
+
+def beside_published(run: Evaluation) -> pd.DataFrame:
+    """An evaluation's AUCs, with the published ones where they are of the same table and protocol."""
+    table = run.summary[[*AUCS, "warm_local_auc", "ndcg20"]].copy()
+    columns = {"loocv": {auc: auc for auc in AUCS}, "kfold": {"global_auc": "kfold_auc"}}.get(run.splits.protocol, {})
+    published = storage.table("published_aucs.csv").set_index("method").replace("", None)
+    for ours, theirs in columns.items() if comparable(run.splits) else ():
+        table.insert(table.columns.get_loc(ours) + 1, f"published_{ours}", published[theirs].astype(float))
+    return table

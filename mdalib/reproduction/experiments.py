@@ -1,0 +1,57 @@
+"""The kinds of experiment in the three method papers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdalib import storage
+from mdalib.associations import Associations
+from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.runner import evaluate
+from mdalib.methods import Method, registry
+from mdalib.methods.registry import MethodLike
+from mdalib.sources.vocabulary import find_disease
+
+
+def grid(method: MethodLike, splits: Splits, metric: str = "global_auc", **values: Sequence[Any]) -> pd.Series:
+    """A metric for every combination of parameter values. Its best is chosen on the test pairs: see `tune`."""
+    cells = pd.MultiIndex.from_product(list(values.values()), names=list(values))
+    methods = {str(cell): registry.method(method, **dict(zip(values, cell, strict=True))) for cell in cells}
+    scores = evaluate(methods, splits.data, splits).summary[metric]
+    return scores.set_axis(cells if len(values) > 1 else cells.get_level_values(0))
+
+
+def ablations() -> dict[str, Method]:
+    """CWNMF-GLapRLS, and the four forms of it that its paper compares."""
+    whole = registry.method("CWNMF-GLapRLS")
+    return {
+        whole.name: whole,
+        "without functional similarity": whole.but(microbe_similarity="gip"),
+        "without the weights": whole.but(zero_weight=1),
+        "without GLapRLS": whole.but(smoothing=0),
+        "without CWNMF": whole.but(rounds=0),
+    }
+
+
+def without_disease(data: Associations, disease: str) -> Associations:
+    """The table with every record of one disease removed. The disease keeps its name and annotations."""
+    return data.subset(data.rows != data.diseases.get_loc(find_disease(data, disease)))
+
+
+def case_studies(data: Associations, method: str) -> pd.DataFrame:
+    """A paper's top lists beside ours. On a table without its diseases, ours for the best-studied one."""
+    studies = storage.table("published_case_studies.csv").query("method == @method")
+    if not studies["disease"].isin(data.diseases).all():
+        studies = studies.assign(disease=data.diseases[data.known.sum(axis=1).argmax()], microbes="")
+    fitted, parts = registry.method(method).fit(data), []
+    for _, disease, length, as_new, microbes in studies.drop_duplicates(["disease", "as_new"]).to_numpy():
+        prediction = registry.method(method).fit(without_disease(data, disease)) if as_new == "yes" else fitted
+        ours, theirs = prediction.top(disease, int(length))["microbe"], pd.Series(microbes.split(";")).replace("", None)
+        part = pd.DataFrame({"disease": disease + " (as new)" * (as_new == "yes"), "ours": ours, "paper": theirs})
+        part.insert(1, "place", np.arange(len(part)) + 1)
+        part["paper_in_ours"] = part["paper"].isin(ours)
+        part["ours_known"] = part["ours"].isin(data.microbes[data.known[data.diseases.get_loc(disease)]])
+        parts.append(part.fillna({"paper": ""}))
+    return pd.concat(parts, ignore_index=True)

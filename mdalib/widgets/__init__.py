@@ -1,0 +1,8 @@
+"""Controls for exploring results. Each also shows its default state where no kernel is running."""
+
+from mdalib.widgets.browsers import data_browser, similarity_browser, top_list
+from mdalib.widgets.candidates import discovery
+from mdalib.widgets.tuner import tuner
+from mdalib.widgets.upload import upload
+
+__all__ = ["data_browser", "discovery", "similarity_browser", "top_list", "tuner", "upload"]

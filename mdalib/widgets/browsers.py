@@ -1,0 +1,98 @@
+"""Small widgets for looking around: the data, its similarities, and a method's top list."""
+
+from functools import cache
+from typing import Any
+
+import ipywidgets as ipw
+
+from mdalib import plots
+from mdalib.associations import Associations
+from mdalib.methods import registry
+from mdalib.similarity import similarity_matrix, terms
+from mdalib.sources.vocabulary import find_disease
+from mdalib.widgets import markup
+from mdalib.widgets.panel import Panel, Progress
+
+
+def disease_menu(data: Associations, disease: str | None = None) -> ipw.Dropdown:
+    """All the diseases, with the given or the best-studied one chosen."""
+    chosen = find_disease(data, disease) if disease else data.diseases[data.known.sum(axis=1).argmax()]
+    return ipw.Dropdown(options=list(data.diseases), value=chosen)
+
+
+def recipe_box(recipe: str, side: str) -> ipw.Combobox:
+    """A box for any recipe, which suggests the usual ones."""
+    words = terms()
+    measures = list(words.index[(words["kind"] == "measure") & words["sides"].str.contains(side)])
+    extra = "symptom" if side == "disease" else "functional"
+    usual = [*measures, "logistic(gip)", "knn(gip, k=5)", f"mean(gip, {extra})", f"snf(gip, {extra})"]
+    return ipw.Combobox(recipe, options=usual, continuous_update=False)
+
+
+class DataBrowser(Panel):
+    def __init__(self, data: Associations, disease: str | None) -> None:
+        super().__init__()
+        self.data = data
+        self.use({"disease": disease_menu(data, disease)})
+        self.start()
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        own = self.data.subset(self.data.rows == self.data.diseases.get_loc(values["disease"])).records
+        shown = own[[name for name in ("microbe", "direction", "site", "study", "year") if name in own]]
+        picture = markup.picture(lambda ax: plots.network(self.data, values["disease"], ax=ax), 6.2, 4)
+        listing = markup.words(f"{len(own):,} records; the first of them:") + markup.table(shown.head(10))
+        return markup.beside(picture, listing + markup.download(own.assign(dataset=self.data.name), "records.csv"))
+
+
+class SimilarityBrowser(Panel):
+    def __init__(self, data: Associations) -> None:
+        super().__init__()
+        self.data = data
+        self.use(
+            {"side": ipw.Dropdown(options=["disease", "microbe"]), "recipe": recipe_box("logistic(gip)", "disease")}
+        )
+        self.start()
+
+    def changed(self, name: str) -> None:
+        if name == "side":
+            self.use(self.controls | {"recipe": recipe_box("gip", self.controls["side"].value)})
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        table = similarity_matrix(self.data, values["recipe"], values["side"], fill=False)
+
+        def draw(left: Any, right: Any) -> None:
+            plots.similarity(table, f"{values['recipe']} on {self.data.name}", names=True, ax=left)
+            plots.distributions({values["recipe"]: table}, ax=right)
+
+        code = f"mda.similarity_matrix(data, {values['recipe']!r}, {values['side']!r}, fill=False)"
+        return markup.picture(draw, 10, 4.4, 2) + markup.words(code, "pre")
+
+
+class TopList(Panel):
+    def __init__(self, data: Associations, method: str, disease: str | None) -> None:
+        super().__init__()
+        self.fit = cache(lambda name: registry.method(name).fit(data))
+        names = ipw.Dropdown(options=list(registry.methods().index), value=registry.method(method).name)
+        length = ipw.IntSlider(10, 5, 50, continuous_update=False)
+        self.use({"method": names, "disease": disease_menu(data, disease), "length": length})
+        self.start()
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        fitted = self.fit(values["method"])
+        top = fitted.top(values["disease"], values["length"]).assign(dataset=fitted.data.name)
+        return markup.table(top) + markup.download(top, "predictions.csv")
+
+
+def data_browser(data: Associations, disease: str | None = None) -> Panel:
+    """A disease's records and its corner of the network."""
+    return DataBrowser(data, disease)
+
+
+def similarity_browser(data: Associations) -> Panel:
+    """Any recipe, as a heat map and a distribution."""
+    return SimilarityBrowser(data)
+
+
+def top_list(data: Associations, method: str = "Scout", disease: str | None = None) -> Panel:
+    """Any method's best candidates for a disease."""
+    return TopList(data, method, disease)

@@ -1,0 +1,72 @@
+"""The discovery widget: a disease's candidates, and the evidence for one of them."""
+
+from typing import Any
+
+import ipywidgets as ipw
+import pandas as pd
+
+from mdalib import plots, sites
+from mdalib.associations import RANKS
+from mdalib.discovery.candidates import MEANING, Discovery
+from mdalib.errors import UserError
+from mdalib.sources.vocabulary import find_disease
+from mdalib.widgets import markup
+from mdalib.widgets.browsers import disease_menu
+from mdalib.widgets.panel import Panel, Progress
+
+
+class Candidates(Panel):
+    def __init__(self, scout: Discovery, disease: str | None) -> None:
+        super().__init__()
+        self.scout, data = scout, scout.data
+        groups = sorted({group for site in set(data.field("site")) for group in sites.groups(site)})
+        ranks = [rank for rank in RANKS if (data.microbe_info["rank"] == rank).any()]
+        self.use(
+            {
+                "disease": ipw.Combobox(
+                    disease_menu(data, disease).value, options=list(data.diseases), continuous_update=False
+                ),
+                "site": ipw.Dropdown(options=[("any", ""), *zip(groups, groups, strict=True)]),
+                "rank": ipw.Dropdown(options=[("any", ""), *zip(ranks, ranks, strict=True)]),
+                "specific": ipw.Checkbox(False, description="specific to this disease"),
+                "candidate": ipw.Select(rows=5, description="click for evidence"),
+            }
+        )
+        self.changed("disease")
+        self.start()
+
+    def _candidates(self, values: dict[str, Any]) -> pd.DataFrame:
+        return self.scout.microbes(values["disease"], 15, values["site"], values["rank"], values["specific"])
+
+    def changed(self, name: str) -> None:
+        if name != "candidate":
+            try:
+                names = list(self._candidates(self._values())["microbe"])
+            except UserError:  # `answer` meets it again, and shows it
+                names = []
+            self.controls["candidate"].options = names
+            self.controls["candidate"].value = next(iter(names), None)
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        table, microbe = self._candidates(values), values["candidate"]
+        disease, name = find_disease(self.scout.data, values["disease"]), self.scout.data.name
+        if microbe is None:
+            return markup.words("No candidate is left with these filters.")
+        evidence = self.scout.evidence(disease, microbe, 8)
+        picture = markup.picture(lambda ax: plots.candidate_network(disease, microbe, evidence, ax), 5.6, 2.6)
+        return "".join(
+            [
+                markup.words(f"Why {microbe}?", "h4"),
+                markup.beside(markup.table(self.scout.explain(disease, microbe, values["site"])), picture),
+                markup.table(evidence),
+                markup.words(f"Candidates for {disease}, from {name}", "h4"),
+                markup.table(table.drop(columns=["place", "reasons"])),
+                markup.words(MEANING, "small"),
+                markup.download(table.assign(disease=disease, dataset=name), "candidates.csv"),
+            ]
+        )
+
+
+def discovery(scout: Discovery, disease: str | None = None) -> Panel:
+    """Search a disease, filter by site and rank, click a candidate for its evidence, and download the table."""
+    return Candidates(scout, disease)

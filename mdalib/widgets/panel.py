@@ -1,0 +1,114 @@
+"""Controls and their answer, computed off the main thread so that the notebook never freezes."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets as ipw
+
+from mdalib.errors import UserError
+from mdalib.widgets import markup
+
+Progress = Callable[[int, int], None]
+# One worker for all panels: they share Matplotlib and the pool of processes.
+_WORKER = ThreadPoolExecutor(1, "mdalib")
+
+
+class _Superseded(Exception):
+    """The controls have moved on."""
+
+
+def sized(control: ipw.Widget, description: str) -> ipw.Widget:
+    """A control with room for its label."""
+    control.description, control.style.description_width, control.layout.width = description, "130px", "390px"
+    return control
+
+
+class Panel(ipw.VBox):
+    """Subclasses give `answer`. The screen shows the answer for the controls as they stand, or that it is coming."""
+
+    def __init__(self) -> None:
+        self.controls: dict[str, ipw.Widget] = {}
+        self.box, self.output = ipw.HBox(layout={"flex_flow": "row wrap"}), ipw.HTML()
+        self._turn, self._quiet, self._lock = 0, False, threading.Lock()
+        self._latest: Future[None] | None = None
+        super().__init__([self.box, self.output])
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        raise NotImplementedError
+
+    def changed(self, name: str) -> None:
+        """A chance to adjust other controls after one has moved."""
+
+    def use(self, controls: dict[str, ipw.Widget]) -> None:
+        """Show these controls, in place of the earlier ones."""
+        for name, control in controls.items():
+            if self.controls.get(name) is not control:
+                control.observe(lambda _, name=name: self._moved(name), "value")
+                sized(control, control.description or name.replace("_", " "))
+        self.controls, self.box.children = controls, list(controls.values())
+
+    def start(self) -> None:
+        """Compute the first answer here and now, so that a batch run has it."""
+        self._compute(self._turn, self._values(), strict=True)
+
+    def wait(self) -> None:
+        """Block until the answer is on screen."""
+        if self._latest:
+            self._latest.result()
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        self._quiet = True
+        try:
+            yield
+        finally:
+            self._quiet = False
+
+    def _values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _moved(self, name: str) -> None:
+        if self._quiet:
+            return
+        with self._lock:
+            self._turn += 1
+        self._show(self._turn, markup.words("Working…"), waiting=True)
+        with self._quietly():
+            self.changed(name)
+        self._latest = _WORKER.submit(self._compute, self._turn, self._values())
+
+    def _show(self, turn: int, content: str, waiting: bool = False) -> None:
+        with self._lock:
+            if turn == self._turn:
+                # The height is held while waiting, so that the page does not jump.
+                self.output.value = markup.page(
+                    f'<div style="min-height:400px">{content}</div>' if waiting else content
+                )
+
+    def _compute(self, turn: int, values: dict[str, Any], strict: bool = False) -> None:
+        def progress(done: int, total: int) -> None:
+            if turn != self._turn:
+                raise _Superseded
+            self._show(turn, markup.words(f"Working… {done} of {total} fits"), waiting=True)
+
+        try:
+            if turn == self._turn:
+                self._show(turn, self.answer(values, progress))
+        except _Superseded:
+            pass
+        except UserError as error:
+            self._show(turn, markup.words(error, "b"))
+        except Exception as error:  # a thread has nowhere else to report it
+            if strict:
+                raise
+            self._show(turn, markup.words(f"{type(error).__name__}: {error}", "b"))
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        still = markup.page(markup.words("In JupyterLab this has controls; here is its default state.", "i"))
+        return super()._repr_mimebundle_(**options) | {
+            "text/html": still + self.output.value,
+            "text/plain": type(self).__name__,
+        }
