@@ -125,6 +125,13 @@ class Associations:
         return self.label(self.known.astype(int))
 
     @property
+    def leanings(self) -> np.ndarray:
+        """For each pair, 1 if most of its records are increases, -1 if most are decreases, and else 0."""
+        net, directions = np.zeros(self.shape), self.field("direction")
+        np.add.at(net, (self.rows, self.columns), (directions == "increase").astype(int) - (directions == "decrease"))
+        return np.sign(net)
+
+    @property
     def n_pairs(self) -> int:
         return int(self.known.sum())
 

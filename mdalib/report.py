@@ -78,14 +78,14 @@ class Report:
             return protocols.splits(self.data, "kfold", self.seed, repeats=1)
         return protocols.splits(self.data) if self.effort == "full" else protocols.affordable(self.data, self.seed)
 
-    def table(self, name: str, table: pd.DataFrame | pd.Series, data: Associations | None = None) -> pd.DataFrame:
+    def table(self, name: str, table: pd.DataFrame | pd.Series, data: Associations | str | None = None) -> pd.DataFrame:
         """Save a table as CSV, labelled with its data set, and return it for display. Timings are left out."""
         table = pd.DataFrame(table).drop(columns="seconds", errors="ignore").assign(dataset=self._name(data))
         (self.folder / f"{name}.csv").write_text(text.to_csv(table.round(10)), encoding="utf-8")
         self._record()
         return table
 
-    def figure(self, name: str, ax: Any, data: Associations | None = None) -> None:
+    def figure(self, name: str, ax: Any, data: Associations | str | None = None) -> None:
         """Save the figure of an `ax` as PNG and SVG, labelled with its data set."""
         from matplotlib import rc_context
 
@@ -99,8 +99,8 @@ class Report:
         """Show a paragraph whose numbers were computed."""
         display(HTML(markup.page(markup.words(" ".join(sentences)))))
 
-    def _name(self, data: Associations | None) -> str:
-        return (self.data if data is None else self._noted(data)).name
+    def _name(self, data: Associations | str | None) -> str:
+        return data if isinstance(data, str) else self._noted(self.data if data is None else data).name
 
     def _noted(self, data: Associations) -> Associations:
         self._used[data.name] = data.checksum

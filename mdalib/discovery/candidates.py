@@ -42,6 +42,11 @@ class Discovery:
         """Candidates for a disease. `specific` ranks by what sets it apart from others at its sites."""
         return self._answer(self._query(disease), n, site, rank, specific)
 
+    def every_disease(self, n: int = 10) -> pd.DataFrame:
+        """The best `n` candidates of each disease, in one table."""
+        lists = pd.concat({name: self.microbes(name, n) for name in self.data.diseases}, names=["disease", None])
+        return lists.reset_index("disease").reset_index(drop=True)
+
     def new_disease(
         self,
         mesh: str | None = None,

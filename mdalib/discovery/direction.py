@@ -3,7 +3,6 @@
 import numpy as np
 import scipy
 
-from mdalib.associations import Associations
 from mdalib.methods.scout.features import Evidence, Queries
 from mdalib.methods.scout.holdouts import holdouts
 from mdalib.methods.scout.learning import logistic_weights
@@ -12,23 +11,11 @@ from mdalib.similarity.graph import Matrix, unit_rows
 SURE = 0.65  # a direction less likely than this is "unclear"
 
 
-def _signs(data: Associations) -> np.ndarray:
-    directions = data.field("direction")
-    return (directions == "increase").astype(float) - (directions == "decrease")
-
-
-def leanings(data: Associations) -> Matrix:
-    """For each pair, 1 if most of its records are increases, -1 if most are decreases, and else 0."""
-    net = np.zeros(data.shape)
-    np.add.at(net, (data.rows, data.columns), _signs(data))
-    return np.sign(net)
-
-
 class History:
     """The directions reported so far."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence, self.leanings = evidence, leanings(evidence.data)
+        self.evidence, self.leanings = evidence, evidence.data.leanings
         self.profiles = unit_rows(self.leanings)
 
     def features(self, queries: Queries, own: Matrix) -> Matrix:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib.discovery.candidates import discover
-from mdalib.discovery.direction import in_words, leanings
+from mdalib.discovery.direction import in_words
 from mdalib.evaluation.folds import Splits
 
 EDGES = (0, 0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)
@@ -24,11 +24,11 @@ def reliability(splits: Splits) -> pd.DataFrame:
 
 def direction_accuracy(splits: Splits) -> pd.Series:
     """How often the stated direction of a test pair is right, beside always guessing training's commoner one."""
-    truth, parts = leanings(splits.data), []
+    truth, parts = splits.data.leanings, []
     for fold in splits:
         actual = truth[np.ix_(fold.diseases, fold.microbes)]
         asked, chance = fold.test & (actual != 0), discover(fold.train).chance_of_increase().to_numpy()
-        usual = leanings(fold.train).sum() >= 0
+        usual = fold.train.leanings.sum() >= 0
         parts.append(pd.DataFrame({"rose": actual[asked] > 0, "chance": chance[asked], "usual": usual}))
     pairs = pd.concat(parts)
     stated = in_words(pairs["chance"].to_numpy()) != "unclear"

@@ -42,7 +42,7 @@ class Splits:
         held = np.zeros(data.shape, bool)
         held[data.rows[split.held], data.columns[split.held]] = True
         if self.protocol in ("loocv", "kfold"):  # the matrix keeps its shape, as in the papers
-            return Fold(data.subset(keep), held, ~data.known, *map(np.arange, data.shape), 0)
+            return Fold(data.subset(keep), held, ~data.known, np.arange(len(held)), np.arange(held.shape[1]), 0)
 
         trained = data.subset(keep).known
         test, candidates = held & ~trained, ~data.known

@@ -80,7 +80,7 @@ def _mcc(pairs: Pairs) -> float:
 
 def summarise(pairs: Pairs, pooled: bool) -> dict[str, float]:
     """Every metric. `aupr` and `mcc` are means over splits, unless the splits are `pooled` as in leave-one-out."""
-    cuts = [] if pooled else np.flatnonzero(np.diff(pairs["split"])) + 1
+    cuts = 1 if pooled else np.flatnonzero(np.diff(pairs["split"])) + 1
     parts = [
         dict(zip(pairs, part, strict=True)) for part in zip(*(np.split(c, cuts) for c in pairs.values()), strict=True)
     ]

@@ -116,6 +116,14 @@ def affordable(data: Associations, seed: int = 0) -> Splits:
     return splits(data, "loocv") if data.n_pairs <= 1000 else splits(data, "kfold", seed, repeats=1)
 
 
+def hardest(data: Associations, seed: int = 0) -> Splits:
+    """Later years where the records have them, and else one round of `most_realistic`."""
+    try:
+        return splits(data, "time")
+    except UserError:
+        return splits(data, most_realistic(data), seed, repeats=1)
+
+
 def most_realistic(data: Associations) -> str:
     """`studies` where the records allow it, and else `kfold`."""
     studies = pd.Series(data.field("study"))

@@ -30,7 +30,8 @@ class Network:
     def __init__(self, data: Associations, recipes: tuple[Parsed, Parsed], merge: bool = False) -> None:
         self.data, self._recipes, self._merge = data, recipes, merge
         each = np.arange(data.shape[1])
-        first, self._groups, sizes = twin_groups(data.known) if merge else (each, each, np.ones_like(each))
+        first, groups, sizes = twin_groups(data.known) if merge else (each, each, np.ones_like(each))
+        self._groups: Matrix = groups
         self.known: Matrix = data.known.take(first, axis=1).astype(float)
         self.sizes: Matrix = sizes.astype(float)
         self._sides = both_sides(data, self.known, self.sizes)

@@ -26,7 +26,7 @@ def settle(step: Matrix, start: Matrix, restart: float) -> Matrix:
 
 def transitions(diseases: Matrix, known: Matrix, microbes: Matrix, jump: float) -> Matrix:
     """A walker's moves: across a known pair with probability `jump` where there is one, else to a similar node."""
-    from_disease, from_microbe = (jump * known.any(axis=axis)[:, None] for axis in (1, 0))
+    from_disease, from_microbe = (jump * side.any(axis=1, keepdims=True) for side in (known, known.T))
     return heterogeneous(
         (1 - from_disease) * rows(diseases),
         from_disease * rows(known),

@@ -1,14 +1,16 @@
-"""The survey's Table 3, and any evaluation beside the published AUCs."""
+"""The survey's Tables 2 and 3, and any evaluation beside the published AUCs."""
 
 from typing import Any
 
 import pandas as pd
 
 from mdalib import storage
+from mdalib.associations import Associations
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.results import Evaluation
 from mdalib.evaluation.runner import evaluate
 from mdalib.methods import Method, registry
+from mdalib.similarity import coverage
 
 AUCS = ["global_auc", "pooled_local_auc"]
 MATCH = 0.005
@@ -31,12 +33,20 @@ def _cause(name: str, column: str) -> str:
         return "the survey does not say how the method's two parts are scaled"
     if "SNF" in column:
         return "SNF's settings are known only for BRWMDA with GIP"
-    return "the survey does not say where this method's logistic step goes once the similarity is not plain GIP"
+    if "GIP" in column:
+        return "the survey seems to have left out the logistic step here"
+    return "unknown; adding the logistic step, or keeping GIP for the microbes, does not close it"
 
 
-def comparable(splits: Splits) -> bool:
+def comparable(data: Associations) -> bool:
     """Whether the published figures are of this table."""
-    return splits.data.shape == (39, 292) and splits.data.n_pairs == 450 and "Asthma" in splits.data.diseases
+    return data.shape == (39, 292) and data.n_pairs == 450 and "Asthma" in data.diseases
+
+
+def table2(data: Associations) -> pd.DataFrame:
+    """How many names each annotation covers; on HMDAD, beside the counts in the survey's Table 2."""
+    published = pd.Series({"gene": 37, "hsdn": 22, "semantic": 33}, dtype="Int64")
+    return coverage(data).assign(survey=published) if comparable(data) else coverage(data)
 
 
 def table3(splits: Splits, **running: Any) -> pd.DataFrame:
@@ -45,7 +55,7 @@ def table3(splits: Splits, **running: Any) -> pd.DataFrame:
     methods = {f"{name} {column}": table3_method(name, column) for name, column in cells.index}
     ours = evaluate(methods, splits.data, splits, **running).summary[AUCS].set_axis(cells.index)
     table = ours.rename_axis(columns="metric").stack().rename("ours").to_frame()
-    if comparable(splits) and splits.protocol == "loocv":
+    if comparable(splits.data) and splits.protocol == "loocv":
         table["published"] = cells.stack().to_numpy()
         table["difference"] = table["ours"] - table["published"]
         causes = pd.Series([_cause(name, column) for name, column, _ in table.index], table.index)
@@ -58,6 +68,6 @@ def beside_published(run: Evaluation) -> pd.DataFrame:
     table = run.summary[[*AUCS, "warm_local_auc", "ndcg20"]].copy()
     columns = {"loocv": {auc: auc for auc in AUCS}, "kfold": {"global_auc": "kfold_auc"}}.get(run.splits.protocol, {})
     published = storage.table("published_aucs.csv").set_index("method").replace("", None)
-    for ours, theirs in columns.items() if comparable(run.splits) else ():
+    for ours, theirs in columns.items() if comparable(run.splits.data) else ():
         table.insert(table.columns.get_loc(ours) + 1, f"published_{ours}", published[theirs].astype(float))
     return table

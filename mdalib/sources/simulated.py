@@ -93,4 +93,4 @@ def tree_number(disease_id: str) -> str:
 def functional(lineages: pd.Series) -> np.ndarray:
     """Fictitious microbes share more functions the closer they are related."""
     steps = [pd.factorize(lineages.str.extract(rf"{letter}__([^|]+)")[0].fillna(lineages))[0] for letter in "ofg"]
-    return 0.1 + sum(0.2 * (step[:, None] == step) for step in steps)
+    return 0.1 + 0.2 * np.sum([step[:, None] == step for step in steps], axis=0)

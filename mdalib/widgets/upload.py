@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets as ipw
-import pandas as pd
 
 from mdalib.associations import Associations
 from mdalib.discovery.candidates import discover
@@ -47,9 +46,8 @@ class Upload(Panel):
                 self._data = dataset("::".join([str(path), *filter(None, values["options"].split("::"))]))
         if (data := self._data) is None:
             return ""
-        names, scout = unmatched(data), discover(data, seed=self._seed)
-        best = pd.concat({name: scout.microbes(name, 10) for name in data.diseases}, names=["disease", None])
-        predictions = best.reset_index("disease").reset_index(drop=True).assign(dataset=data.name)
+        names = unmatched(data)
+        predictions = discover(data, seed=self._seed).every_disease().assign(dataset=data.name)
         read = markup.words(data, "h4") + markup.table(data.summary())
         if len(names):
             read += markup.words(f"{len(names)} names are not in MeSH or NCBI Taxonomy, and stay as they are:")
