@@ -97,7 +97,7 @@ def execute(job: Job, root: Path) -> Done:
     try:
         papermill.execute_notebook(
             *paths, values, kernel_name="python3", progress_bar=False, kernel_manager_class=OwnKernel,
-            extra_arguments=["--log-level=ERROR"],
+            extra_arguments=["--log-level=CRITICAL"],
         )  # fmt: skip
     except papermill.PapermillExecutionError as error:
         opening = error.source.strip().split("\n")[0][:60]

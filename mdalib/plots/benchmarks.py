@@ -1,6 +1,7 @@
 """Figures of evaluations."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,8 @@ def _title(run: Evaluation, what: str) -> str:
 
 def roc(run: Evaluation, kind: str = "global", published: bool = False, ax: Axes | None = None) -> Axes:
     """Each method's ROC curve, with its AUC and, if asked, the published one."""
-    ax, metric = axes(ax, 5, 4.6), f"{kind}_auc"
+    crowded = len(run.methods) > 7
+    ax, metric = axes(ax, 6.6 if crowded else 5, 4.6), f"{kind}_auc"
     theirs = beside_published(run).get(f"published_{metric}", {}) if published else {}
     for place, name in enumerate(run.methods):
         curve, text = run.roc(name, kind), f"{plain(name, 32)} {run.summary.loc[name, metric]:.3f}"
@@ -26,7 +28,8 @@ def roc(run: Evaluation, kind: str = "global", published: bool = False, ax: Axes
         ax.plot(curve["fpr"], curve["tpr"], label=text, **line(name, place))
     ax.plot([0, 1], [0, 1], color="#DDDDDD", linewidth=0.8, zorder=0)
     heading = "AUC" + " [published]" * bool(len(theirs))
-    ax.legend(title=heading, fontsize=7.5, title_fontsize=8, loc="lower right", framealpha=0.92, edgecolor="none")
+    where: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {"loc": "lower right"}
+    ax.legend(title=heading, fontsize=7.5, title_fontsize=8, framealpha=0.92, edgecolor="none", **where)
     ax.set(xlim=(-0.01, 1), ylim=(0, 1.01))
     return titled(
         ax, _title(run, f"{kind.replace('_', ' ').capitalize()} ROC"), "False positive rate", "True positive rate"
@@ -38,7 +41,14 @@ def hits(run: Evaluation, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000), a
     ax, table, width = axes(ax, 9, 4), run.hits(tops)[list(tops)], 0.85 / len(run.methods)
     for place, (name, found) in enumerate(table.iterrows()):
         at = np.arange(len(tops)) - 0.425 + width * (place + 0.5)
-        ax.bar_label(ax.bar(at, found, width, color=colour(name, place), label=plain(name)), fmt="{:.0f}", fontsize=6.5)
+        ax.bar_label(
+            ax.bar(at, found, width, color=colour(name, place), label=plain(name)),
+            fmt="{:.0f}",
+            fontsize=7,
+            rotation=90,
+            padding=2,
+        )
+    ax.margins(y=0.1)
     ax.set_xticks(range(len(tops)), [f"{top:,}" for top in tops])
     ax.legend(frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
     return titled(ax, _title(run, "Hits"), "Top N of all candidates", "Test pairs ranked within it")

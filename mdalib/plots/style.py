@@ -5,13 +5,15 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 
 from mdalib.methods import registry
 
 # Okabe and Ito's palette, then Tol's muted one.
 BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#777777"
+NEUTRAL = ("#44546A", "#AAB4C0")  # for what is not a method
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
-_MUTED = ("#332288", "#44AA99", "#999933", "#CC6677", "#882255", "#88CCEE", "#DDCC77", "#AA4499", "#117733")
+_MUTED = ("#44AA99", "#999933", "#CC6677", "#882255", "#88CCEE", "#DDCC77", "#AA4499", "#117733")
 _FIXED = dict(zip(registry.COMPARED, PALETTE, strict=False)) | {"Scout": "#332288", "Popularity": "#000000"}
 _DASHES = {
     "Popularity": "--",
@@ -33,12 +35,16 @@ LABELS = {
 
 
 def colour(name: str, place: int = 0) -> str:
-    """A method's own colour; for anything else, the one for its `place` in the figure."""
-    known = registry.registry()
-    if name not in known or name in _FIXED:
-        return _FIXED.get(name, (SKY, *_MUTED[3:], *PALETTE)[place % 13])
-    kin = sorted(other for other, cls in known.items() if cls.family == known[name].family)
-    return GREY if known[name].family == "baseline" else _MUTED[kin.index(name) % len(_MUTED)]
+    """A built-in method's own colour; for anything else, the one for its `place` in the figure."""
+    ours = sorted((cls.family, cls.name) for cls in registry.registry().values() if cls.is_built_in())
+    names = [own for family, own in ours if own not in _FIXED and family != "baseline"]
+    if name in _FIXED or ("baseline", name) in ours:
+        return _FIXED.get(name, GREY)
+    if name not in names:
+        return (SKY, *_MUTED)[place % (len(_MUTED) + 1)]
+    # There are more methods than safe hues, so each further round of them is darker.
+    lap, hue = divmod(names.index(name), len(_MUTED))
+    return to_hex([part * (1 - 0.17 * lap) for part in to_rgb(_MUTED[hue])])  # type: ignore[arg-type]
 
 
 def line(name: str, place: int = 0) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mdalib.associations import Associations
 from mdalib.methods import registry
-from mdalib.plots.style import BLUE, ORANGE, PALETTE, axes, colour, label, line, plain, titled
+from mdalib.plots.style import BLUE, NEUTRAL, ORANGE, PALETTE, axes, colour, label, line, plain, titled
 
 
 def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | None = None) -> Axes:
@@ -18,8 +18,8 @@ def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | N
     ax, places = axes(ax, 6.5, 1.4 + 0.24 * table.size), np.arange(len(table))
     thickness = 0.8 / table.shape[1]
     for number, (name, column) in enumerate(table.items()):
-        own = [colour(row) if row in registry.registry() else BLUE for row in table.index]
-        colours = PALETTE[number % len(PALETTE)] if table.shape[1] > 1 else own
+        own = [colour(row) if row in registry.registry() else NEUTRAL[0] for row in table.index]
+        colours = (*NEUTRAL, *PALETTE)[number % 8] if table.shape[1] > 1 else own
         drawn = ax.barh(places - 0.4 + thickness * (number + 0.5), column, thickness, color=colours, label=label(name))
         ax.bar_label(drawn, fmt="{:,.0f}" if (column % 1 == 0).all() else "{:.3f}", padding=2, fontsize=8)
     ax.set_yticks(places, [plain(name, 36) for name in table.index])

@@ -38,7 +38,7 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
     rng, taxa, group = np.random.default_rng(seed), _microbes(microbes), np.arange(diseases) % GROUPS
     studied = rng.permutation(np.arange(1, diseases + 1) ** -1.1)
     common = rng.permutation(np.arange(1, microbes + 1) ** -1.1)
-    weight = np.outer(studied, np.ones(microbes)) * np.where(group[:, None] == taxa["group"].to_numpy(), 6.0, 1.0)
+    weight = np.outer(studied, np.ones(microbes)) * np.where(group[:, None] == taxa["group"].to_numpy(), 25.0, 1.0)
     # Dividing by exponential noise and keeping the largest draws cells in proportion to their weight.
     once = (weight / rng.exponential(size=weight.shape)).argmax(axis=0)
     draw = weight**0.6 * common / rng.exponential(size=weight.shape)

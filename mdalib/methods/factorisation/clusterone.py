@@ -8,39 +8,48 @@ from mdalib.similarity.graph import divide
 from mdalib.ties import TOLERANCE
 
 
-def _grow(graph: Matrix, sizes: Matrix, members: Matrix, penalty: float) -> Matrix:
-    """Grow every row of `members` by its best step until none helps. Equally good steps are taken together."""
+def _grow(graph: Matrix, sizes: Matrix, seed: Matrix, penalty: float) -> Matrix:
+    """Add or remove the node that helps most, until none does. Equally good steps are taken together."""
     loops = graph.diagonal()
-    strength = graph @ sizes - loops
-    edges = scipy.sparse.csr_array(sizes[:, None] * graph) if len(graph) > 200 else sizes[:, None] * graph
+    weights = graph @ sizes - loops + penalty  # what a node brings to the denominator, before its inner edges
 
-    def measure(members: Matrix) -> tuple[Matrix, Matrix, Matrix]:
-        links = members.astype(float) @ edges - members * loops  # from one node to the other members
-        inside = ((members * links) @ sizes / 2)[:, None]
-        return links, inside, (members @ (sizes * (strength + penalty)))[:, None] - inside
+    def cohesion(members: Matrix, links: Matrix) -> tuple[float, float]:
+        counted = members * sizes
+        inside = counted @ links / 2
+        return inside, counted @ weights - inside
 
-    active, (links, inside, total) = np.arange(len(members)), measure(members)
-    while len(active):
-        sign, before = np.where(members[active], -1, 1), divide(inside, total)
-        after = divide(inside + sign * links, total + sign * (strength - links + penalty)) * ((links > 0) | (sign < 0))
-        trial = members[active] ^ (after >= after.max(axis=1, keepdims=True) * (1 - TOLERANCE))
-        links, inside, total = measure(trial)
-        better = (divide(inside, total) > before * (1 + TOLERANCE) + 1e-12).ravel()
-        active, links, inside, total = active[better], links[better], inside[better], total[better]
-        members[active] = trial[better]
-    return members
+    members, links = seed, (seed * sizes) @ graph - seed * loops  # from each node to the other members
+    inside, total = cohesion(members, links)
+    while True:
+        sign = 1.0 - 2 * members
+        after = divide(inside + sign * links, total + sign * (weights - links)) * ((links > 0) | members)
+        moved = after >= after.max() * (1 - TOLERANCE)
+        trial, trial_links = members ^ moved, links + (sign * sizes)[moved] @ graph[moved] - sign * moved * loops
+        trial_inside, trial_total = cohesion(trial, trial_links)
+        if not trial.any() or trial_inside * total <= inside * trial_total * (1 + TOLERANCE) + 1e-12:
+            return members
+        members, links, inside, total = trial, trial_links, trial_inside, trial_total
 
 
-def clusters(graph: Matrix, sizes: Matrix, penalty: float = 2.0, overlap: float = 0.8) -> Matrix:
-    """A row of members for each cluster of three or more. Node j stands for `sizes[j]` equal nodes.
+def clusters(graph: Matrix, sizes: Matrix, penalty: float = 2.0, density: float = 0.3, overlap: float = 0.8) -> Matrix:
+    """A row of members for each dense cluster of three or more. Node j stands for `sizes[j]` equal nodes.
 
-    Cohesiveness is `inside / (inside + boundary + penalty x size)`. Every node is a seed, together with those as
-    close to it as it is to itself, so that the order of the nodes decides nothing.
+    Cohesiveness is `inside / (inside + boundary + penalty x size)`. Seeds are the best-connected nodes that are in
+    no cluster yet, all those that tie at once, each with the nodes as close to it as it is to itself: the order of
+    the nodes then decides nothing.
     """
-    seeds = graph >= graph.diagonal()[:, None] * (1 - TOLERANCE)
-    grown = _grow(graph, sizes, (seeds & (graph > 0)) | np.eye(len(graph), dtype=bool), penalty)
-    grown = grown[grown @ sizes >= 3].astype(float)
-    shared = (grown * sizes) @ grown.T
-    alike = scipy.sparse.csr_array(shared**2 > overlap * np.outer(shared.diagonal(), shared.diagonal()))
-    count, labels = scipy.sparse.csgraph.connected_components(alike, directed=False)
-    return (labels == np.arange(count)[:, None]) @ grown > 0
+    strength, free, found = graph @ sizes, np.ones(len(graph), bool), []
+    alike = (graph >= graph.diagonal()[:, None] * (1 - TOLERANCE)) & (graph > 0) | np.eye(len(graph), dtype=bool)
+    while free.any():
+        seeds = alike[free & (strength >= strength[free].max() * (1 - TOLERANCE))]
+        grown = [_grow(graph, sizes, seed, penalty) for seed in {seed.tobytes(): seed for seed in seeds}.values()]
+        free &= ~np.any([*grown, *seeds], axis=0)
+        found += grown
+    members = np.array(found, float)
+    shared = (members * sizes) @ members.T
+    close = scipy.sparse.csr_array(shared**2 > overlap * np.outer(shared.diagonal(), shared.diagonal()))
+    count, labels = scipy.sparse.csgraph.connected_components(close, directed=False)
+    merged = (labels == np.arange(count)[:, None]) @ members > 0
+    counted, size = merged * sizes, merged @ sizes
+    inside = ((counted @ graph - graph.diagonal()) * counted).sum(axis=1)
+    return merged[(size >= 3) & (inside >= density * size * (size - 1))]

@@ -15,7 +15,7 @@ class NMFMDA(Method):
     """Find non-negative factors that vary little between near neighbours in one cluster.
 
     Our choice: the edge weights of the method that it follows, since its own equation 5 is lost; ClusterONE on the
-    nearest-neighbour graph; every neighbour tied at the cut kept; and 200 rounds.
+    whole similarity graph; every neighbour tied at the cut kept; and 200 rounds.
     """
 
     paper = Paper("Liu et al.", 2018, "Journal of Computational Biology 25:1385")
@@ -32,7 +32,7 @@ class NMFMDA(Method):
         """Similarities kept whole for mutual neighbours in one cluster, halved if partly so, and else dropped."""
         similarity = counted / sizes
         near = nearest(similarity, self.neighbours + 1, sizes) > 0  # each node is its own nearest
-        members = clusters(similarity * (near | near.T), sizes).astype(float)
+        members = clusters(similarity, sizes).astype(float)
         together = members.T @ members > 0
         return counted * (0.5 * (near | near.T | together) + 0.5 * (near & near.T & together))
 
