@@ -109,7 +109,7 @@ class Associations:
         )
         for side, info in (("microbe", self.microbe_info), ("disease", self.disease_info)):
             table = table.join(info.dropna(axis=1, how="all"), on=side)
-        return table
+        return table.copy()  # or an edit to it would reach our own arrays
 
     @cached_property
     def known(self) -> np.ndarray:

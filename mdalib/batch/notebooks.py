@@ -96,9 +96,14 @@ def execute(job: Job, root: Path) -> Done:
     )  # papermill formats them
     try:
         papermill.execute_notebook(
-            *paths, values, kernel_name="python3", progress_bar=False, kernel_manager_class=OwnKernel,
+            *paths,
+            values,
+            kernel_name="python3",
+            language="python",
+            progress_bar=False,
+            kernel_manager_class=OwnKernel,
             extra_arguments=["--log-level=CRITICAL"],
-        )  # fmt: skip
+        )
     except papermill.PapermillExecutionError as error:
         opening = error.source.strip().split("\n")[0][:60]
         failure = f"cell In [{error.exec_count}] ({opening}): {error.ename}: {error.evalue}"

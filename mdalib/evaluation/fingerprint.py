@@ -42,7 +42,7 @@ def _parts(value: Any, seen: dict[int, Any], names: tuple[str, ...] = ()) -> Ite
                     vars(value)[name] for name in names if name in vars(value) and id(vars(value)[name]) not in seen
                 ]
         case type() if issubclass(value, Method) and value.is_built_in():
-            yield value.name
+            yield value.__name__
         case type() if issubclass(value, Method) or value.__module__ == "__main__":
             own = {name: part for name, part in vars(value).items() if not name.startswith("__") or name == "__call__"}
             inner = [*value.__bases__, *own, *own.values()]

@@ -19,6 +19,7 @@ from mdalib.evaluation.workers import Batch
 from mdalib.methods import Method, Twins, registry
 from mdalib.methods.network import twin_groups
 from mdalib.methods.registry import MethodLike
+from mdalib.sources.catalogue import dataset
 
 BATCH_SECONDS = 0.5  # about the most work that an interruption loses, and the least that is worth a worker
 SMALL = 100_000  # cells: up to here a fit is quick enough to time before planning
@@ -90,12 +91,9 @@ def _finished(
     remote, queue, expected = bool(scheduler) or workers.on_a_cluster(), [], 0.0
     for batch in pending:
         each = BATCH_SECONDS
-        if batch.splits.data.known.size <= SMALL and len(batch) > 10:
+        if batch.splits.data.known.size <= SMALL:
             yield (timed := batch[:2].run())  # two, since the first may have annotations to load
             batch, each = batch[2:], min(outcome.seconds for outcome in timed[1].values())
-        elif batch.splits.data.known.size <= SMALL and len(pending) == 1 and not remote:
-            yield (timed := batch[:1].run())
-            batch, each = batch[1:], max(outcome.seconds for outcome in timed[1].values())
         size, expected = max(1, int(BATCH_SECONDS / each)), expected + each * len(batch)
         queue += [(start / len(batch), batch[start : start + size]) for start in range(0, len(batch), size)]
     # Methods advance together, so that the first estimate of the time left holds for the whole run.
@@ -130,6 +128,10 @@ def evaluate(
     jobs = jobs if jobs == -1 else whole_number("jobs", jobs, 1)
     chosen = labelled(methods)
     splits = protocol if isinstance(protocol, Splits) else protocols.splits(data, protocol, seed, **options)
+    if splits is protocol and options:
+        raise UserError(f"These splits are already made; give {next(iter(options))} to mda.splits.")
+    if splits is protocol and splits.protocol != "transfer" and dataset(data) != splits.data:
+        raise UserError(f"These splits are of another table, {splits.data.name}; pass splits.data as the data.")
     work = {label: _Work(label, method, splits, as_published, cache) for label, method in chosen.items()}
     done, total = sum(len(own.done) for own in work.values()), sum(own.total for own in work.values())
     style: dict[str, Any] = {} if progress is True else {"disable": True}

@@ -35,13 +35,10 @@ def transitions(diseases: Matrix, known: Matrix, microbes: Matrix, jump: float) 
     )
 
 
-def walk_to_diseases(moves: Matrix, known: Matrix, restart: float, microbe_seeds: float) -> Matrix:
-    """How much of its time a restarting walk from each microbe spends at each disease and its known microbes.
-
-    This is the survey's equation 14 as written: its rows sum to 1, and it is not transposed.
-    """
-    seeds = np.vstack([(1 - microbe_seeds) * np.eye(len(known)), microbe_seeds * rows(known).T])
-    return settle(moves, seeds, restart)[len(known) :].T
+def walk_from_diseases(moves: Matrix, known: Matrix, restart: float, microbe_seeds: float) -> Matrix:
+    """For each disease, where walkers spend their time, one restarting at it and one at each of its microbes."""
+    seeds = np.vstack([(1 - microbe_seeds) * np.eye(len(known)), microbe_seeds * known.T])
+    return settle(moves.T, seeds, restart)[len(known) :].T
 
 
 def katz(diseases: Matrix, known: Matrix, microbes: Matrix, beta: float, length: int, back: Matrix) -> Matrix:

@@ -1,5 +1,7 @@
 """Disbiome (Janssens et al. 2018): the 2023 records, with what the 2019 release knows of them."""
 
+import warnings
+
 import pandas as pd
 
 from mdalib import storage, text
@@ -11,7 +13,8 @@ FILES = ("disbiome/records-2023.csv", "disbiome/disbiome-early.xlsx", "mesh/tree
 
 
 def _early() -> pd.DataFrame:
-    sheets = pd.read_excel(fetch(FILES[1]), sheet_name=["Sheet1", "Sheet5"], engine="calamine")
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # between pandas and calamine
+        sheets = pd.read_excel(fetch(FILES[1]), sheet_name=["Sheet1", "Sheet5"], engine="calamine")
     papers = sheets["Sheet5"].set_index("publication_id")
     numbers = papers.index.to_series().astype(str)
     linked = papers["pubmed_url"].str.extract(r"pubmed/(?:\?term=)?(\d{6,8})\b")[0]

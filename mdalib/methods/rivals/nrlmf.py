@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
+from mdalib.methods import Matrix, Method, Network, Paper, parameter
 from mdalib.methods.factors import random_factors
 from mdalib.methods.numerics import (
     laplacian,
@@ -21,7 +21,7 @@ class NRLMF(Method):
     """
 
     paper = Paper("Liu et al.", 2016, "drug-target prediction")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 7
+    fidelity, squares = "reconstructed", 7  # AdaGrad magnifies rounding, so equivalent folds are not shared
 
     rank: int = parameter(30, between=(2, 100), about="number of factors")
     importance: float = parameter(5.0, between=(1, 20), log=True, about="weight of a known pair")

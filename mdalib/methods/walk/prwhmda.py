@@ -9,7 +9,7 @@ from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
 from mdalib.methods.numerics import (
     denoised,
     transitions,
-    walk_to_diseases,
+    walk_from_diseases,
 )
 from mdalib.ties import share_beaten
 
@@ -35,7 +35,7 @@ def swarm(
 def _walk(network: Network, probabilities: Matrix) -> Matrix:
     restart, jump, microbe_seeds = probabilities
     moves = transitions(network.diseases, network.known, network.microbes, jump)
-    return denoised(walk_to_diseases(moves, network.known, restart, microbe_seeds))
+    return denoised(walk_from_diseases(moves, network.known, restart, microbe_seeds))
 
 
 @dataclass(frozen=True)

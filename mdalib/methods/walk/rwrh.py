@@ -6,7 +6,7 @@ from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parame
 from mdalib.methods.numerics import (
     denoised,
     transitions,
-    walk_to_diseases,
+    walk_from_diseases,
 )
 
 
@@ -14,7 +14,7 @@ from mdalib.methods.numerics import (
 class RWRH(Method):
     """Walk on diseases and microbes together, with the disease and its known microbes as the seeds.
 
-    Our choice: the jump probability and the split of the seeds, both 0.5.
+    Our choice: a jump probability of 0.5, and seeds of equal weight.
     """
 
     paper = Paper("Shen et al.", 2016, "IEEE BIBM, p. 771")
@@ -22,10 +22,10 @@ class RWRH(Method):
 
     restart: float = parameter(0.7, between=(0.01, 0.99), about="chance of starting again")
     jump: float = parameter(0.5, between=(0.01, 0.99), about="chance of crossing a known pair")
-    microbe_seeds: float = parameter(0.5, between=(0, 1), about="share of the seeds that the known microbes hold")
+    microbe_seeds: float = parameter(0.5, between=(0, 1), about="weight of each known microbe as a seed")
     disease_similarity: Recipe = "spearman"
     microbe_similarity: Recipe = "spearman"
 
     def score(self, network: Network) -> Matrix:
         moves = transitions(network.diseases, network.known, network.microbes, self.jump)
-        return denoised(walk_to_diseases(moves, network.known, self.restart, self.microbe_seeds))
+        return denoised(walk_from_diseases(moves, network.known, self.restart, self.microbe_seeds))

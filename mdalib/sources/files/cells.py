@@ -4,10 +4,13 @@ import csv
 import io
 import re
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+
+import pandas as pd
 
 from mdalib import text
 from mdalib.errors import UserError, choose
@@ -25,6 +28,11 @@ class Cells:
     label: str
     rows: list[list[str]]
     lines: list[int]
+
+    def frame(self, rows: Iterable[int], width: int) -> pd.DataFrame:
+        """Some rows, cut or padded to one width, and indexed by their place here."""
+        even = {row: (self.rows[row] + [""] * width)[:width] for row in rows}
+        return pd.DataFrame(list(even.values()), index=list(even), columns=range(width), dtype="str")
 
     def error(self, row: int, problem: str) -> UserError:
         return UserError(f"{self.label}, line {self.lines[row]}: {problem}")
@@ -71,7 +79,7 @@ def _separator(content: str) -> str:
         return max(((widths.count(width), width) for width in widths), default=(0, 0))
 
     best = max("\t;,|", key=evenness)
-    return best if evenness(best)[0] > 1 or any(best in line for line in content.splitlines()[1:2]) else " "
+    return best if evenness(best)[0] else " "
 
 
 def _from_text(path: Path, separator: str | None) -> Cells:
@@ -108,7 +116,7 @@ def _from_workbook(path: Path, sheet: str | None) -> dict[str, Cells]:
     try:
         with CalamineWorkbook.from_path(path) as book:
             for name in [choose("sheet", sheet, book.sheet_names)] if sheet else book.sheet_names:
-                page = book.get_sheet_by_name(name)
+                page = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
                 rows = [list(map(as_text, row)) for row in page.to_python(skip_empty_area=False)]
                 for (top, left), (bottom, _) in page.merged_cell_ranges or ():
                     for row in rows[top + 1 : bottom + 1]:  # a cell merged downwards holds for each of its rows

@@ -31,7 +31,11 @@ def _names(source: Names, side: str) -> pd.Series:
     given = [(int(match[1]), match[2]) for match in numbered if match]
     if len(given) > len(lines) / 2 and (len(given) < len(lines) or len(dict(given)) < len(given)):
         raise UserError(f"{path.name} numbers its names, but not each line once; give every name its own number.")
-    names = pd.Series(dict(given)) if given and len(given) == len(lines) else pd.Series(lines, dtype="str")
+    names = (
+        pd.Series(dict(given)).rename_axis("number")
+        if given and len(given) == len(lines)
+        else pd.Series(lines, dtype="str")
+    )
     return names.map(lambda name: text.tidy(re.sub(r'^"(.*)"$', r"\1", name)))
 
 
@@ -71,9 +75,7 @@ def parse(cells: Cells, name: str, diseases: Names, microbes: Names, rows: str |
         table = pd.DataFrame(numbers, columns=["down", "across", "value"]).astype(int)
         # A plain list counts from 1, as the field's scripts do, unless the file holds a 0.
         start = int(table[["down", "across"]].min(axis=None) > 0)
-        lists = [
-            names.set_axis(names.index + start) if isinstance(names.index, pd.RangeIndex) else names for names in lists
-        ]
+        lists = [names if names.index.name else names.set_axis(names.index + start) for names in lists]
         fits = {
             way: table["down"].isin(one.index).all() and table["across"].isin(other.index).all()
             for way, (one, other) in ((True, lists), (False, lists[::-1]))

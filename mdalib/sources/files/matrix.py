@@ -15,25 +15,39 @@ from mdalib.sources.taxa import taxonomy
 from mdalib.sources.vocabulary import one_spelling
 
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
+_REMARKS = re.compile(r"(?i)remarks?|notes?|comments?|description|rank|lineage|id")
+_OF_NAMES = {*words.ALIASES["disease"], *words.ALIASES["microbe"]}
+_OF_RECORDS = {
+    alias for column in ("direction", "association", "site", "study", "year") for alias in words.ALIASES[column]
+}
 
 
 def _is_values(row: list[str]) -> bool:
-    filled = [cell for cell in row[1:] if cell]
-    return bool(filled) and 2 * sum(
-        words.sign(cell) is not None or words.number(cell) is not None for cell in filled
-    ) > len(filled)
+    filled = [words.sign(cell) is not None or words.number(cell) is not None for cell in row if cell]
+    return 2 * sum(filled) >= len(filled) > 0
 
 
 def find_header(cells: Cells) -> int | None:
-    """The last row of names before the first row of values."""
+    """The row with the most names, among those above the first row of values."""
     head = cells.rows[:TOP]
     named = [row for row, values in enumerate(head) if any(values[1:])]
     first = next((row for row in named[1:] if _is_values(head[row])), None)
     if first is None:
         return None
-    top = max(row for row in named if row < first)
-    unlabelled = all(words.number(values[0]) in (0, 1) for values in head[top:] if values[0]) and _is_values(head[top])
-    return None if unlabelled else top
+    top = max((row for row in named if row < first), key=lambda row: (len(set(head[row]) - {""}), row))
+    unlabelled = words.number(head[top][0]) is not None and _is_values(head[top])
+    of_records = set(map(words.header_key, head[top][1:])) & _OF_RECORDS
+    return None if unlabelled or of_records else top
+
+
+def _with_names_first(cells: Cells, top: int) -> Cells:
+    """The table with its column of names moved to the front, if that column says what it is."""
+    titled = [place for place, cell in enumerate(cells.rows[top]) if words.header_key(cell) in _OF_NAMES]
+    place = titled[0] if len(titled) == 1 else 0
+    if not place or _is_values([cell for row in cells.rows[top + 1 :] for cell in row[place : place + 1]]):
+        return cells
+    rows = [row[place : place + 1] + row[:place] + row[place + 1 :] for row in cells.rows]
+    return Cells(cells.label, rows, cells.lines)
 
 
 def _leaning(names: list[str]) -> int:
@@ -97,8 +111,11 @@ def assemble(
 
 def parse(cells: Cells, top: int, name: str, rows: str | None) -> Associations:
     """The matrix whose column names stand in row `top`."""
+    cells = _with_names_first(cells, top)
     header, ledger = cells.rows[top], Ledger()
     body = [row for row in range(top + 1, len(cells.rows)) if cells.rows[row] != header]
+    while body and not cells.rows[body[0]][0] and not _is_values(cells.rows[body[0]]):
+        ledger.add("rows", "dropped", f"line {cells.lines[body.pop(0)]} is a second heading", 1)
     if header[0] and header[-1] and all(len(cells.rows[row]) == len(header) + 1 for row in body):
         # R leaves out the corner; a separator at the end of each row is not that.
         header = ["", *header] if any(cells.rows[row][-1] for row in body) else header
@@ -108,8 +125,12 @@ def parse(cells: Cells, top: int, name: str, rows: str | None) -> Associations:
             break
         ledger.add("rows", "dropped", f"{cells.rows[body.pop()][0]!r} is a remark or a total", 1)
     body = [row for row in body if any(cells.rows[row][1:]) or not cells.rows[row][0].startswith("#")]
-    across = ["" if _TOTAL.fullmatch(cell) else cell for cell in header[1:]]
+    across = ["" if _TOTAL.fullmatch(cell) or _REMARKS.fullmatch(cell) else cell for cell in header[1:]]
+    for cell in sorted(set(header[1:]) - {"", *across}):
+        ledger.add("columns", "dropped", f"{cell!r} is a remark or a total", 1)
     down = [cells.rows[row][0] for row in body]
+    if set(down) <= {"0", "1"} and len(set(down)) < len(down):
+        raise cells.error(top, "the rows have no names; put them in the first column.")
     if "" in down:
         raise cells.error(body[down.index("")], "the row has values but no name; give it one or delete it.")
     for place in (place for place, cell in enumerate(header[1:], 1) if not cell):

@@ -28,8 +28,8 @@ def _from_frame(frame: pd.DataFrame) -> Cells:
 
 
 def _signatures(cells: Cells, top: int, name: str, hosts: str, conditions: str) -> Associations:
-    header, body = cells.rows[top], cells.rows[top + 1 :]
-    table = pd.DataFrame(body).reindex(columns=range(len(header))).set_axis(header, axis=1)
+    header = cells.rows[top]
+    table = cells.frame(range(top + 1, len(cells.rows)), len(header)).set_axis(header, axis=1)
     return bugsigdb.from_signatures(table, name, hosts, conditions)
 
 

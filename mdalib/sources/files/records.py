@@ -1,6 +1,7 @@
 """A table with a row for each report."""
 
 import re
+import unicodedata
 
 import pandas as pd
 
@@ -55,14 +56,14 @@ def _places(cells: Cells, top: int, named: dict[str, str]) -> dict[str, int]:
 def _body(cells: Cells, top: int, ledger: Ledger) -> pd.DataFrame:
     """The rows under the header, indexed by their place in `cells`."""
     header = cells.rows[top]
-    rows = {row: values for row, values in enumerate(cells.rows) if row > top}
-    for row, values in rows.items():
-        if any(values[len(header) :]):
+    rows = range(top + 1, len(cells.rows))
+    for row in rows:
+        if any(cells.rows[row][len(header) :]):
             raise cells.error(row, "there are more cells than in the header; put a name with a comma in quotes.")
-    body = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
-    body = body.reindex(columns=range(len(header))).fillna("").astype("str")
-    lone = (body != "").sum(axis=1) == 1
-    remark = lone & (body[0].str.startswith("#") | lone[::-1].cummin())
+    body = cells.frame(rows, len(header))
+    # A last row with one cell is a footnote, unless that cell is a name from above.
+    lone = ((body != "").sum(axis=1) == 1) & ~body[0].duplicated()
+    remark = body[0].str.startswith("#") & lone | lone[::-1].cummin()
     remark |= body[0].str.fullmatch(r"(?i)(grand )?totals?:?") & (body.index == body.index.max())
     body = ledger.drop(body, remark, "a remark or a total, not a record")
     return ledger.drop(body, (body == header).all(axis=1), "a repeat of the header")
@@ -102,10 +103,18 @@ def _signs(cells: Cells, column: pd.Series, name: str) -> pd.Series:
     return signs
 
 
+def _digits(cell: str) -> str:
+    """A whole number as its digits, however a spreadsheet has dressed it; any other text as it is."""
+    plain = re.sub(r"(?i)^(PMID|NCBI\w*|txid):? ?", "", unicodedata.normalize("NFKC", cell))
+    if re.fullmatch(r"\d{1,3}([,. ']\d{3})+", plain):
+        return re.sub(r"\D", "", plain)
+    value = words.number(plain)
+    return str(int(value)) if value is not None and value.is_integer() and abs(value) < 1e15 else cell
+
+
 def _whole_numbers(cells: Cells, column: pd.Series, name: str) -> pd.Series:
-    pattern = r"(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?" if name == "year" else r"(?:NCBI\w*:|txid)?(-?\d{1,15})"
-    plain = column.str.replace(r"[.,]0{1,2}$", "", regex=True).str.replace(r"(?<=\d)[,. '](?=\d{3}\b)", "", regex=True)
-    numbers = plain.str.extract(f"^{pattern}$")[0]
+    pattern = r"(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?" if name == "year" else r"(-?\d{1,15})"
+    numbers = column.map(_digits, na_action="ignore").astype("str").str.extract(f"^{pattern}$")[0]
     if (wrong := column.notna() & numbers.isna()).any():
         row = column.index[wrong][0]
         raise cells.error(row, f"{column[row]!r} is not a {name}; correct it, or give {words.how(name, NONE)}.")
@@ -120,7 +129,7 @@ def _details(cells: Cells, table: pd.DataFrame) -> pd.DataFrame:
         if name in WHOLE_NUMBERS:
             column = _whole_numbers(cells, column, name)
         elif name == "study":
-            column = column.str.replace(r"(?i)^(?:PMID:? ?)?(\d+)(?:[.,]0+)?$", r"\1", regex=True)
+            column = column.map(_digits, na_action="ignore")
         elif name == "disease_id":  # a table's own numbering is no MeSH identifier
             column = column.str.extract(r"^(?:MESH:)?([CD]\d{6,9}|SIM:\d+\.\d+)$", flags=re.IGNORECASE)[0].str.upper()
         elif name == "rank":

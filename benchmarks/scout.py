@@ -1,0 +1,58 @@
+"""Scout's ablations, calibration and directions, and whether more databases help: python benchmarks/scout.py"""
+
+import pandas as pd
+from pages import DOCS, publish
+
+import mdalib as mda
+from mdalib.discovery import validation
+from mdalib.evaluation.tasks import REFERENCE
+from mdalib.methods.scout.features import REASONS
+
+
+def more_databases(name: str, year: int) -> dict[str, float]:
+    """nDCG@20 on one database's later pairs, from its own past and from all four databases' past.
+
+    Both rank the same candidates. A pair that any database had by then is neither a test pair nor a candidate.
+    """
+    past = mda.load("combined").filter(f"year <= {year}")
+    own = mda.load(name).records.dropna(subset="year")
+    earlier, later = own[own["year"] <= year], own[own["year"] > year]
+    elsewhere = past.records[["disease", "microbe"]].drop_duplicates()
+    elsewhere = elsewhere[elsewhere["disease"].isin(earlier["disease"]) & elsewhere["microbe"].isin(earlier["microbe"])]
+    later = later.merge(elsewhere, "left_anti", on=["disease", "microbe"])
+    # Records without a year are set aside by the time protocol, which is just what the other databases' pairs need.
+    splits = mda.splits(mda.Associations(pd.concat([earlier, later, elsewhere]), name), "time", year=year)
+    figures = {}
+    for source, data in (("alone", mda.Associations(earlier)), ("combined", past)):
+        for method in ("Scout", "Popularity"):
+            scores = mda.method(method).fit(data).scores.stack().rename("score").reset_index()
+            judged = mda.judge_scores(splits, scores.assign(split=splits.parts[0].name))
+            figures[f"{method}, {source}"] = judged.summary["ndcg20"].iloc[0]
+    return figures
+
+
+def main() -> None:
+    tasks = {task: mda.reference_task(task) for task in REFERENCE}
+    forms = {"Scout": mda.method("Scout")} | {
+        f"without {reason}": mda.method("Scout", without=reason) for reason in REASONS
+    }
+    forms["hardly any learning (ridge 10,000)"] = mda.method("Scout", ridge=10_000)
+    table = pd.DataFrame({task: mda.evaluate(forms, own.data, own).summary["ndcg20"] for task, own in tasks.items()})
+    publish("scout.md", "ablations", table.assign(mean=table.mean(axis=1)).rename_axis("form"))
+
+    checked = {task: tasks[task] for task in list(tasks)[:3]} | {"combined studies": mda.splits("combined", "studies")}
+    directions = pd.DataFrame({task: validation.direction_accuracy(splits) for task, splits in checked.items()}).T
+    publish("scout.md", "directions", directions.astype({"pairs": int}).rename_axis("task"), 2)
+
+    shown = ("combined studies", "bugsigdb time", "disbiome time")
+    for ax, task in zip(mda.plots.panels(3, 3.8, 3.6), shown, strict=True):
+        mda.plots.reliability(validation.reliability(checked[task]), task, ax=ax)
+    ax.figure.savefig(DOCS / "pictures" / "reliability.png", dpi=100)
+
+    cuts = (("bugsigdb", 2019), ("peryton", 2018), ("disbiome", 2016))
+    more = {f"{name} after {year}": more_databases(name, year) for name, year in cuts}
+    publish("scout.md", "combined", pd.DataFrame(more).T.rename_axis("test pairs"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+# From the checkout: micromamba create -f environment.yml (or conda env create -f environment.yml)
+name: mdalib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - beautifulsoup4
+  - ipykernel
+  - ipywidgets
+  - joblib
+  - jupyterlab
+  - matplotlib-base
+  - nbconvert
+  - numpy>=2
+  - pandas>=3
+  - papermill
+  - pooch
+  - scikit-learn
+  - scipy
+  - seaborn-base
+  - threadpoolctl
+  - tqdm
+  - pip
+  - pip:
+      - -e .

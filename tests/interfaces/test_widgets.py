@@ -1,0 +1,110 @@
+import base64
+import html
+import io
+import re
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import pandas as pd
+import pytest
+
+import mdalib as mda
+from mdalib.evaluation import runner
+
+ODD = ["=1+1", "<b>x</b>", "$x_1", r"$\nope{$"]
+
+
+def set_to(panel, **values):
+    for name, value in values.items():
+        panel.controls[name].value = value
+    panel.wait()
+    return panel.output.value
+
+
+def downloaded(page):
+    return pd.read_csv(io.BytesIO(base64.b64decode(re.search('text/csv;base64,([^"]+)', page)[1])))
+
+
+def test_the_tuner_prints_code_that_repeats_the_screen(small):
+    panel = mda.widgets.tuner(small, ["KATZHMDA", "LRLSHMDA"])
+    page = set_to(panel, method="LRLSHMDA", smoothing=10**0.45, microbe_similarity="cosine")
+    assert "beta" not in panel.controls and "your settings" in page and "Popularity" in page
+    first, second, _ = html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]).split("\n")
+    space = {"mda": mda, "data": small}
+    exec(f"{first}\nrun = {second}", space)
+    assert space["model"].changes == {"microbe_similarity": "cosine", "smoothing": 2.82}
+    assert f"<td>{space['run'].summary['global_auc'].iloc[0]:.3g}</td>" in page
+    assert "did you mean" in set_to(panel, microbe_similarity="cosin")
+
+
+def test_every_method_has_working_controls():
+    panel = mda.widgets.tuner(mda.toy(), [name for name in mda.published() if name != "ABHMDA"])
+    for name in panel.methods:
+        assert f"mda.method(&#x27;{name}&#x27;)" in set_to(panel, method=name)
+
+
+def test_a_slow_answer_neither_blocks_nor_shows_once_it_is_stale(monkeypatch):
+    gate, started, pages = threading.Event(), threading.Event(), []
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1e9)  # the gate cannot travel to a worker
+
+    @dataclass(frozen=True)
+    class Gated(mda.Method, listed=False):
+        level: int = mda.parameter(1, between=(1, 9))
+
+        def score(self, network):
+            if self.level == 2:
+                started.set()
+                gate.wait(30)
+            return network.diseases @ network.known
+
+    panel = mda.widgets.tuner(mda.toy(), [Gated])
+    panel.output.observe(lambda change: pages.append(change["new"]), "value")
+    panel.controls["level"].value = 2
+    assert started.wait(30) and "Working" in panel.output.value and "<table" not in panel.output.value
+    panel.controls["level"].value = 3
+    gate.set()
+    panel.wait()
+    assert "level=3" in pages[-1] and not any("level=2" in page for page in pages)
+
+
+def test_odd_names_stay_text_in_every_widget_and_plot(small):
+    names = dict(zip(small.diseases, ODD, strict=False)) | dict(zip(small.microbes, ODD, strict=False))
+    data = mda.read(small.records.replace(names), name="<b>x</b>$^$")
+    panels = [mda.widgets.discovery(mda.discover(data)), mda.widgets.data_browser(data)]
+    panels += [mda.widgets.top_list(data), mda.widgets.tuner(data, ["RP3"])]
+    pages = [set_to(panel, disease=disease) for panel in panels for disease in ODD]
+    pages += [
+        mda.widgets.upload(data).output.value,
+        mda.widgets.similarity_browser(data).output.value,
+        data._repr_html_(),
+    ]
+    for page in pages:
+        assert "<b>x</b>" not in page and "Error" not in re.sub('base64,[^"]+', "", page) and "mathjax_ignore" in page
+    assert set(downloaded(pages[0])["disease"]) == {"'=1+1"}
+    assert r"\$x_1" in [text.get_text() for text in mda.plots.network(data, "$x_1").texts]
+
+
+def test_an_upload_is_read_compared_and_predicted(small, simulated):
+    def file(content):
+        return [
+            {
+                "name": "mine.csv",
+                "type": "",
+                "size": 1,
+                "content": memoryview(content.encode()),
+                "last_modified": datetime.now(UTC),
+            }
+        ]
+
+    panel = mda.widgets.upload(simulated)
+    page = set_to(panel, file=file(small.records.to_csv(index=False)))
+    assert panel.data == small and "Popularity" in page and set(downloaded(page)["disease"]) == set(small.diseases)
+    assert "which axis" in set_to(panel, file=file(",a,b\nc,1,0\nd,0,1\n"))
+    with pytest.raises(mda.UserError, match="could not be read"):
+        panel.data  # noqa: B018
+    assert "2 diseases x 2 microbes" in set_to(panel, options="rows=diseases")
+
+
+def test_each_published_method_has_its_own_colour():
+    assert len({mda.plots.colour(name) for name in [*mda.published(), "Scout", "Popularity"]}) == 31

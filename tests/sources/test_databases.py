@@ -1,0 +1,89 @@
+"""Each loader against a count made with the csv module alone."""
+
+import csv
+import re
+
+import pandas as pd
+import pytest
+from tables import pairs_of
+
+import mdalib as mda
+from mdalib.sources import agreement, vocabulary
+
+
+def rows_of(path, delimiter=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def test_hmdad(hmdad, public):
+    assert (*hmdad.shape, hmdad.n_pairs, len(hmdad)) == (39, 292, 450, 483)
+    assert hmdad.records["direction"].value_counts().to_dict() == {"increase": 267, "decrease": 216}
+    assert mda.read(public("hmdad/HMDAD.txt")).records.equals(hmdad.records.drop(columns="source"))
+
+
+def test_disbiome(combined, public):
+    rows, everything = rows_of(public("disbiome/records-2023.csv")), mda.load("disbiome", conditions="all")
+    assert len(everything) == len(rows) == mda.load("disbiome").summary()["count"].sum()
+    records = everything.records
+    assert records["release"].value_counts().to_dict() == {2019: 5476, 2023: 5327}
+    assert (records["direction"] == "increase").sum() == sum(row["qualitative_outcome"] == "Elevated" for row in rows)
+    assert (
+        records.query("release == 2023")["study"].isna().all()
+        and records.query("release == 2019")["year"].notna().all()
+    )
+    assert everything.microbe_info.loc["Lactobacillus", "taxid"] == 1578  # the source gives a species' id
+    assert "Smoking" in everything.diseases and "Smoking" not in mda.load("disbiome").diseases
+
+
+def test_peryton(combined, public):
+    rows, data = rows_of(public("peryton/peryton.tsv"), "\t"), mda.load("peryton")
+    human = [row for row in rows if row["host_species_name"] == "Homo sapiens"]
+    assert (
+        len(data) == len(human) and len(mda.load("peryton", hosts="all")) == len(rows) == data.summary()["count"].sum()
+    )
+    assert data.n_pairs == len({(row["disease_mesh_id"], row["microbe_ncbi_tax_id"]) for row in human})
+
+
+def test_bugsigdb(combined, public):
+    signatures, data = rows_of(public("bugsigdb/signatures.csv")), mda.load("bugsigdb")
+    experiments = {
+        (row["Study"], row["Experiment page name"]): row for row in rows_of(public("bugsigdb/experiments.csv"))
+    }
+    counts = {}
+    for row in signatures:
+        experiment = experiments.get((row["Study"], row["Experiment"]), {})
+        if experiment.get("Host species") == "Homo sapiens" and experiment["Condition"] and row["NCBI Taxonomy IDs"]:
+            for condition in re.split(",(?! )", experiment["Condition"]):
+                counts[condition] = counts.get(condition, 0) + row["NCBI Taxonomy IDs"].count(";") + 1
+    assert mda.load("bugsigdb", conditions="all").records["reported_disease"].value_counts().to_dict() == counts
+    assert data.summary()["count"].sum() == len(signatures)
+    assert (data.records["disease"] == "Parkinson Disease").sum() == counts["Parkinson's disease"]
+    assert not {"diet", "age", "antimicrobial agent"} & set(data.diseases)
+
+
+@pytest.mark.parametrize("name", ["disbiome", "bugsigdb", "peryton"])
+def test_the_vocabulary_covers_each_and_no_person_is_carried(combined, name):
+    data = mda.load(name)
+    assert vocabulary.coverage(data)["records"] > 0.95
+    assert mda.read(data.records) == data
+    assert not re.search("@|WikiWorks|Elsafoury", data.records.to_csv())
+    assert mda.similarity_matrix(data, "symptom", fill=False).notna().mean(axis=None) > 0.7
+
+
+def test_combined_is_the_union_with_a_shared_paper_counted_once(combined):
+    parts = [mda.harmonise(data) for data in agreement.public_databases().values()]
+    assert pairs_of(combined) == set().union(*map(pairs_of, parts))
+    assert combined.records.groupby(["study", "disease", "microbe"])["source"].nunique().max() == 1
+    assert combined.summary()["count"].sum() == sum(map(len, parts)) > len(combined)
+
+
+def test_agreement_by_hand():
+    columns = ["disease", "microbe", "direction", "study"]
+    one = [("a", "Firmicutes", "increase", "1"), ("a", "x", "increase", "1"), ("b", "x", "increase", "2")]
+    other = [("a", "Bacillota", "increase", "1"), ("a", "x", "decrease", "3")]
+    tables = {
+        name: mda.Associations(pd.DataFrame(rows, columns=columns)) for name, rows in (("one", one), ("other", other))
+    }
+    assert agreement.pairwise(tables).to_numpy().tolist() == [["one", "other", 1, 2, 0.5]]
+    assert agreement.overlap(tables).to_numpy().tolist() == [[True, True, 2], [True, False, 1]]
