@@ -57,7 +57,7 @@ def explain(learnt: Learnt, query: Queries, column: int) -> pd.DataFrame:
     facts = {
         "often reported": f"known for {evidence.degrees[column]} of {data.shape[0]} diseases",
         "recent reports": f"reported from {years.min():.0f} to {years.max():.0f}" if len(years) else "no year is known",
-        "body site": f"{evidence.site_mentions[site, column]:.0f} mentions from the {list(sites.patterns())[site]}"
+        "body site": f"{evidence.site_mentions[site, column]:.0f} mention(s) from the {list(sites.patterns())[site]}"
         if query.sites.any()
         else "no site is known",
         "related taxa": f"this disease has {', '.join(data.microbes[kin[:3]])}"

@@ -41,7 +41,7 @@ def colour(name: str, place: int = 0) -> str:
     if name in _FIXED or ("baseline", name) in ours:
         return _FIXED.get(name, GREY)
     if name not in names:
-        return (SKY, *_MUTED)[place % (len(_MUTED) + 1)]
+        return (NEUTRAL[0], *_MUTED[::-1])[place % (len(_MUTED) + 1)]
     # There are more methods than safe hues, so each further round of them is darker.
     lap, hue = divmod(names.index(name), len(_MUTED))
     return to_hex([part * (1 - 0.17 * lap) for part in to_rgb(_MUTED[hue])])  # type: ignore[arg-type]

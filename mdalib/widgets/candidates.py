@@ -41,11 +41,12 @@ class Candidates(Panel):
     def changed(self, name: str) -> None:
         if name != "candidate":
             try:
-                names = list(self._candidates(self._values())["microbe"])
+                found = self._candidates(self._values())[["microbe", "probability"]].to_numpy()
+                options = [(f"{chance:.0%}  {microbe}", microbe) for microbe, chance in found]
             except UserError:  # `answer` meets it again, and shows it
-                names = []
-            self.controls["candidate"].options = names
-            self.controls["candidate"].value = next(iter(names), None)
+                options = []
+            self.controls["candidate"].options = options
+            self.controls["candidate"].value = options[0][1] if options else None
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         table, microbe = self._candidates(values), values["candidate"]

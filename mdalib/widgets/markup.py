@@ -14,7 +14,7 @@ from mdalib.discovery.explanations import PUBMED
 
 STYLE = (
     "<style>.mdalib{line-height:1.4}.mdalib table{border-collapse:collapse;font-size:12px;margin:4px 0}"
-    ".mdalib td,.mdalib th{padding:2px 8px;text-align:left;border:0;border-bottom:1px solid #8884}"
+    ".mdalib td,.mdalib th{padding:2px 8px;text-align:left!important;border:0;border-bottom:1px solid #8884}"
     ".mdalib a{color:#0072B2;text-decoration:underline}.mdalib pre{white-space:pre-wrap;margin:6px 0}</style>"
 )
 
@@ -27,7 +27,7 @@ def table(frame: pd.DataFrame) -> str:
     """A table whose PubMed addresses, and no others, are links."""
     shown = frame.astype(object).where(frame.notna(), "").map(lambda v: f"{v:.3g}" if isinstance(v, float) else v)
     shown = shown.reset_index() if any(frame.index.names) else shown
-    page = shown.to_html(index=False, border=0)
+    page = shown.to_html(index=False, border=0, justify="left")
     return re.sub(rf"<td>({re.escape(PUBMED)}\d+/)</td>", r'<td><a href="\1" target="_blank">PubMed</a></td>', page)
 
 

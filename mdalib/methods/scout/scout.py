@@ -16,6 +16,7 @@ from mdalib.methods.scout.learning import logistic_weights, rank_weights
 # Before any learning, a microbe is as likely as its rate of mention at the disease's sites.
 PRIOR = np.isin(NAMES, ("mentions", "site")).astype(float)
 BLOCK = 1_000_000  # pairs whose features are held at once
+BEND = 1e-3  # the rate of mention at which the map from score to probability may change its slope
 TAIL = 100  # candidates drawn from beyond a shortlist, to calibrate the low scores
 
 
@@ -35,8 +36,8 @@ def _effort(queries: Queries) -> Matrix:
 
 
 def _terms(scores: Matrix, effort: Matrix) -> Matrix:
-    """The inputs of the calibration. The score bends at a rate of 1 in 1,000."""
-    above = scores - np.log(1e-3)
+    """The inputs of the calibration."""
+    above = scores - np.log(BEND)
     return np.stack(np.broadcast_arrays(np.minimum(above, 0), np.maximum(above, 0), 1, *effort), axis=-1)
 
 
@@ -112,7 +113,9 @@ class Scout(Method):
         weights = rank_weights(*lists, PRIOR * self._used(), self.ridge)
 
         kind = "studies" if any(one.kind == "studies" for one in rehearsals) else "pairs"
-        calibration, fifths = np.array([1.0, 1.0, -5.0, 0.0, 0.0]), [one for one in rehearsals if one.kind == kind]
+        fifths = [one for one in rehearsals if one.kind == kind]
+        # With too little to rehearse on, a disease is expected to gain a quarter of the mean number of pairs.
+        calibration = np.array([1, 1, np.log(BEND * max(data.n_pairs / data.shape[0] / 4, 1)), 0, 0])
         if fifths:
             table = np.concatenate([_terms(one.features @ weights, one.effort) for one in fifths])
             found, counts = (
