@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib import metadata
-from pathlib import Path
 
 from mdalib import storage
 from mdalib.evaluation.fingerprint import fingerprint
@@ -21,10 +20,12 @@ def _libraries() -> str:
 class FoldCache:
     """One method's outcomes on one table. Each file holds a batch of them, under their held-out records."""
 
-    def __init__(self, method: Method, splits: Splits, as_published: bool, enabled: bool, witness: bytes = b"") -> None:
+    def __init__(self, method: Method, splits: Splits, as_published: bool, enabled: bool) -> None:
         self._splits, self._folder = splits, None
         if enabled and (behaviour := fingerprint(method)):
             key = [storage.CODE, _libraries(), extensions.version(), splits.checksum, behaviour, str(as_published)]
+            # A user's method may read a file that no fingerprint sees, so one fit's scores stand witness.
+            witness = method.fit(next(iter(splits)).train).values.tobytes() if method.runs_foreign_code else b""
             self._folder = storage.cache_folder() / "folds" / storage.digest([*key, witness])
 
     def _key(self, number: int) -> bytes:
@@ -32,7 +33,7 @@ class FoldCache:
 
     def load(self, wanted: list[int]) -> dict[int, Outcome]:
         stored: dict[bytes, Outcome] = {}
-        for path in Path(self._folder).glob("*.folds") if self._folder else ():
+        for path in self._folder.glob("*.folds") if self._folder else ():
             stored |= storage.recall(path) or {}
         return {number: stored[key] for number in wanted if (key := self._key(number)) in stored}
 

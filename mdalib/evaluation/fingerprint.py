@@ -1,8 +1,11 @@
 """A name for a method's behaviour: its parameters and, for a user's method, its code and all that the code uses."""
 
 import dataclasses
+import inspect
+import os
 import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -10,7 +13,18 @@ from mdalib import storage
 from mdalib.associations import Associations
 from mdalib.methods import Method
 
-_INSTALLED = (*(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")), str(storage.PACKAGE))
+_FOLDERS = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), storage.PACKAGE)
+_INSTALLED = tuple(f"{folder}{os.sep}" for folder in _FOLDERS)
+
+
+def _is_own(module: ModuleType | None) -> bool:
+    """Whether a module is the user's own source, not an installed one."""
+    file = vars(module).get("__file__") if module else None
+    return bool(file and file.endswith(".py") and not file.startswith(_INSTALLED))
+
+
+def _is_own_class(cls: type) -> bool:
+    return cls.__module__ == "__main__" or _is_own(inspect.getmodule(cls))
 
 
 def _names(code: CodeType) -> list[str]:
@@ -37,14 +51,18 @@ def _parts(value: Any, seen: dict[int, Any], names: tuple[str, ...] = ()) -> Ite
             inner += [value.__globals__[name] for name in names if name in value.__globals__]
         case ModuleType():
             yield f"{value.__name__} {vars(value).get('__version__')}"
-            if not (vars(value).get("__file__") or _INSTALLED[0]).startswith(_INSTALLED):
+            if _is_own(value):
                 inner = [
                     vars(value)[name] for name in names if name in vars(value) and id(vars(value)[name]) not in seen
                 ]
         case type() if issubclass(value, Method) and value.is_built_in():
             yield value.__name__
-        case type() if issubclass(value, Method) or value.__module__ == "__main__":
-            own = {name: part for name, part in vars(value).items() if not name.startswith("__") or name == "__call__"}
+        case type() if issubclass(value, Method) or _is_own_class(value):
+            own = {
+                name: part
+                for name, part in vars(value).items()
+                if name in ("__call__", "__post_init__") or not name.startswith("__")
+            }
             inner = [*value.__bases__, *own, *own.values()]
         case Method():
             inner = [type(value), *(getattr(value, field.name) for field in dataclasses.fields(value) if field.compare)]
@@ -64,7 +82,7 @@ def _parts(value: Any, seen: dict[int, Any], names: tuple[str, ...] = ()) -> Ite
             inner = [value.__wrapped__]
         case _:
             yield joblib.hash(value)
-            inner = [type(value)] if type(value).__module__ == "__main__" else []
+            inner = [type(value)] if _is_own_class(type(value)) else []
     for part in inner:
         yield from _parts(part, seen, names)
 
@@ -75,3 +93,12 @@ def fingerprint(method: Method) -> str | None:
         return storage.digest(_parts(method, {}))
     except Exception:  # hashing a user's objects can raise anything
         return None
+
+
+def own_modules(method: Method) -> set[ModuleType]:
+    """The user's modules that a method draws on."""
+    seen: dict[int, Any] = {}
+    with suppress(Exception):
+        list(_parts(method, seen))
+    named = (value for value in seen.values() if isinstance(value, type | FunctionType | ModuleType))
+    return {module for module in map(inspect.getmodule, named) if module and _is_own(module)}

@@ -56,21 +56,11 @@ class _Work:
         method.check_memory(*splits.data.shape)
         self.splits, self.stand_ins = splits, _stand_ins(splits, method)
         needed = sorted(set(self.stand_ins))
-        self.total, self.done = len(needed), {}
-
-        def batch(numbers: list[int]) -> Batch:
-            return Batch(
-                label, method, replace(splits, parts=[splits.parts[n] for n in numbers]), numbers, as_published
-            )
-
-        # A user's method may read a file or a setting that no fingerprint sees, so its first fold is always redone.
-        if cache and method.runs_foreign_code:
-            self.done = batch(needed[:1]).run()[1]
-        self.cache = FoldCache(
-            method, splits, as_published, cache, b"".join(o.pairs.tobytes() for o in self.done.values())
-        )
-        self.done |= self.cache.load(needed)
-        self.pending = batch([number for number in needed if number not in self.done])
+        self.total, self.cache = len(needed), FoldCache(method, splits, as_published, cache)
+        self.done = self.cache.load(needed)
+        numbers = [number for number in needed if number not in self.done]
+        left = replace(splits, parts=[splits.parts[number] for number in numbers])
+        self.pending = Batch(label, method, left, numbers, as_published)
 
     def outcomes(self) -> list[Outcome]:
         """An outcome for every split, those of stand-ins copied."""

@@ -1,5 +1,6 @@
 """Fitting and judging folds: here, in local processes, or on a Dask cluster."""
 
+import pickle
 import time
 import warnings
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from mdalib.errors import UserError
+from mdalib.evaluation.fingerprint import own_modules
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import COLUMNS, Outcome, judge
 from mdalib.methods import Method
@@ -78,14 +80,32 @@ def _connect(stack: ExitStack, scheduler: str) -> None:
     stack.enter_context(joblib.parallel_config(backend="dask", wait_for_workers_timeout=600))
 
 
+def _can_travel(method: Method, stack: ExitStack) -> bool:
+    """Have a user's code sent as it is now, since a worker may hold an older import of it, or none."""
+    import cloudpickle
+
+    for module in own_modules(method):
+        if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(module)
+            stack.callback(cloudpickle.unregister_pickle_by_value, module)
+    try:
+        return bool(cloudpickle.dumps(method))
+    except (TypeError, pickle.PicklingError):  # it holds a lock, a connection or the like
+        return False
+
+
 def spread(batches: list[Batch], jobs: int, scheduler: str | None) -> Iterator[tuple[str, dict[int, Outcome]]]:
     """Each batch's outcomes as it finishes. Closing the iterator stops the workers."""
     import joblib
 
     with ExitStack() as stack:
+        foreign = {batch.label: batch.method for batch in batches if batch.method.runs_foreign_code}
+        stay = {label for label, method in foreign.items() if not _can_travel(method, stack)}
+        yield from (batch.run() for batch in batches if batch.label in stay)
         if scheduler:
             _connect(stack, scheduler)
         parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         # Neither stopping early nor the routine renewal of a worker that has grown is news to the user.
         warnings.filterwarnings("ignore", r"\d+ tasks|A worker stopped", UserWarning, "joblib")
-        yield from stack.enter_context(closing(parallel(joblib.delayed(Batch.run)(b) for b in batches)))
+        sent = (joblib.delayed(Batch.run)(batch) for batch in batches if batch.label not in stay)
+        yield from stack.enter_context(closing(parallel(sent)))

@@ -7,7 +7,7 @@ from mdalib.associations import Associations, Ledger
 from mdalib.sources import vocabulary
 from mdalib.sources.downloads import fetch
 
-FILES = ("hmdad/HMDAD.txt", "mesh/tree-numbers.tsv")
+FILES = ("hmdad/HMDAD.txt",)
 
 
 def load(hosts: str, conditions: str) -> Associations:

@@ -1,3 +1,4 @@
+import importlib
 import os
 import signal
 import threading
@@ -107,11 +108,21 @@ def test_a_users_method_resumes_but_not_when_a_file_that_it_reads_has_changed(sm
     (path := tmp_path / "power.txt").write_text("1")
     method = defined(CELL.replace("** POWER", f"* int(__import__('pathlib').Path({str(path)!r}).read_text())"))
     first = figures(method, small, "kfold", repeats=1, jobs=1)
-    assert figures(method, small, "kfold", repeats=1, jobs=1).equals(first) and len(fits) == 6
+    assert figures(method, small, "kfold", repeats=1, jobs=1).equals(first) and len(fits) == 5
     path.write_text("-1")
     assert figures(method, small, "kfold", repeats=1, jobs=1)["local_auc"].iloc[0] == pytest.approx(
         1 - first["local_auc"].iloc[0]
     )
+
+
+def test_workers_run_a_reloaded_module_as_it_is_now(small, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1e-4)
+    for power in ("1", "2 - 2"):
+        (tmp_path / "my_own.py").write_text(CELL.replace("POWER = 1", f"POWER = {power}"))
+        method = importlib.reload(importlib.import_module("my_own")).Mine
+        found = figures(method, small, "kfold", repeats=2, jobs=2)
+    assert found["local_auc"].iloc[0] == 0.5
 
 
 @pytest.mark.filterwarnings("ignore")

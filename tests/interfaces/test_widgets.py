@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import mdalib as mda
-from mdalib.evaluation import runner
 
 ODD = ["=1+1", "<b>x</b>", "$x_1", r"$\nope{$"]
 
@@ -44,9 +43,8 @@ def test_every_method_has_working_controls():
         assert f"mda.method(&#x27;{name}&#x27;)" in set_to(panel, method=name)
 
 
-def test_a_slow_answer_neither_blocks_nor_shows_once_it_is_stale(monkeypatch):
+def test_a_slow_answer_neither_blocks_nor_shows_once_it_is_stale():
     gate, started, pages = threading.Event(), threading.Event(), []
-    monkeypatch.setattr(runner, "BATCH_SECONDS", 1e9)  # the gate cannot travel to a worker
 
     @dataclass(frozen=True)
     class Gated(mda.Method, listed=False):

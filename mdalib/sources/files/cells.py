@@ -13,6 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from mdalib import text
+from mdalib.associations import MOST_CELLS
 from mdalib.errors import UserError, choose
 
 MOST_BYTES = 250_000_000
@@ -92,6 +93,8 @@ def _from_text(path: Path, separator: str | None) -> Cells:
     separator = (separator or _separator(content[:5_000_000])).replace("\\t", "\t")
     if len(separator) != 1:
         raise UserError(f"separator must be one character, not {separator!r}.")
+    if content.count(separator) > 1.01 * MOST_CELLS:
+        raise UserError(f"{path.name} has more than the limit of {MOST_CELLS:,} cells.")
     padded = re.compile(rf'" +(?={re.escape(separator)}|\r?$)', re.MULTILINE)
     reader = _reader(content if separator == " " else padded.sub('"', content), separator, strict=True)
     numbered: list[tuple[int, list[str]]] = []
