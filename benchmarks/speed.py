@@ -163,6 +163,9 @@ if __name__ == "__main__":
     if "MDALIB_DATA" not in os.environ:  # downloading is not timed
         list(map(downloads.fetch, downloads.registry()))
         os.environ["MDALIB_DATA"] = str(storage.cache_folder() / "downloads")
-    for chosen in sys.argv[1:] or parts:
+    if len(chosen := sys.argv[1:] or list(parts)) > 1:  # a process each, so that no part warms another
+        for part in chosen:
+            subprocess.run([sys.executable, __file__, part], check=True)
+    else:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as os.environ["MDALIB_CACHE"]:
-            parts[chosen]()
+            parts[chosen[0]]()

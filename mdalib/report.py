@@ -6,6 +6,7 @@ import logging
 from pathlib import Path
 from typing import Any, TypeVar
 
+import matplotlib.pyplot as plt
 import pandas as pd
 from IPython import get_ipython
 from IPython.display import HTML, display
@@ -52,7 +53,9 @@ class Report:
         self._used: dict[str, str] = {}
         self.data = self._noted(catalogue.dataset(dataset, default))
         self.folder.mkdir(parents=True, exist_ok=True)
-        pd.set_option("display.html.use_mathjax", False, "display.precision", 4, "display.max_colwidth", 120)
+        pd.set_option(
+            "display.html.use_mathjax", False, "display.float_format", "{:.4g}".format, "display.max_colwidth", 120
+        )
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
     def size(self, quick: T, normal: T, full: T) -> T:
@@ -86,14 +89,14 @@ class Report:
         return table
 
     def figure(self, name: str, ax: Any, data: Associations | str | None = None) -> None:
-        """Save the figure of an `ax` as PNG and SVG, labelled with its data set."""
-        from matplotlib import rc_context
-
-        figure = (ax[0] if isinstance(ax, list) else ax).figure
+        """Show the figure of an `ax` and save it as PNG and SVG, labelled with its data set."""
+        figure = ax.figure
         figure.supxlabel(f"Data: {plain(self._name(data))}", x=0.995, ha="right", fontsize=7.5, color="#555555")
         figure.savefig(self.folder / f"{name}.png", dpi=200)
-        with rc_context({"svg.hashsalt": "mdalib"}):  # so that a rerun writes the same bytes
+        with plt.rc_context({"svg.hashsalt": "mdalib"}):  # so that a rerun writes the same bytes
             figure.savefig(self.folder / f"{name}.svg", dpi=200, metadata={"Date": None})
+        display(figure)  # now, so that it comes before the sentence that reads it
+        plt.close(figure)
 
     def say(self, *sentences: str) -> None:
         """Show a paragraph whose numbers were computed."""

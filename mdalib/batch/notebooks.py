@@ -2,7 +2,6 @@
 
 import ast
 import logging
-import os
 import shutil
 import time
 from collections.abc import Sequence
@@ -89,7 +88,6 @@ def execute(job: Job, root: Path) -> Done:
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / job.notebook.name
     values = job.values | ({"output_dir": str(folder)} if "output_dir" in parameters(job.notebook) else {})
-    os.environ["TQDM_DISABLE"] = "1"  # a finished page has no use for progress bars
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     paths = (
         str(path).replace("{", "{{").replace("}", "}}") for path in (job.notebook, target)

@@ -19,10 +19,13 @@ def write_page(path: Path) -> None:
 
     notebook = nbformat.read(path, 4)
     notebook.metadata.pop("widgets", None)
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-        if "image/png" in output.get("data", {}):
-            output.metadata.setdefault("image/png", {})["alt"] = "A figure, described in the text around it"
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        for output in list(cell.outputs):
+            data = output.get("data", {})
+            if data.pop("application/vnd.jupyter.widget-view+json", None) and "text/html" not in data:
+                cell.outputs.remove(output)  # a progress bar
+            if "image/png" in data:
+                output.metadata.setdefault("image/png", {})["alt"] = "A figure, described in the text around it"
     nbformat.write(notebook, path)
     exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
     exporter.log.setLevel("ERROR")

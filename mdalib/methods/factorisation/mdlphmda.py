@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
+from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
 from mdalib.methods.factors import shrink
 from mdalib.methods.numerics import (
     settle,
@@ -39,7 +39,7 @@ class MDLPHMDA(Method):
     """
 
     paper = Paper("Qu et al.", 2019, "Frontiers in Microbiology 10:291")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 5
+    fidelity, squares = "reconstructed", 5  # the solver magnifies rounding, so equivalent folds are not shared
 
     sparsity: float = parameter(0.1, between=(0.01, 10), log=True, about="price of calling a microbe's column noise")
     restart: float = parameter(0.7, between=(0.01, 0.99), about="share of its own label that a node keeps")
