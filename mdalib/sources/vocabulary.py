@@ -91,17 +91,17 @@ def coverage(data: Associations) -> pd.Series:
     return pd.Series({"diseases": disease.mean(), "microbes": microbe.mean(), "records": both.mean()}, name=data.name)
 
 
-def unmatched(data: Associations) -> pd.DataFrame:
-    """The names that are not in the vocabulary, each with a near match if there is one. None is merged."""
+def unmatched(data: Associations, most: int = 200) -> pd.DataFrame:
+    """The names that are not in the vocabulary, with a near match for the first `most` a side. None is merged."""
     rows = []
     for side, missing, suggest in (
         ("disease", data.disease_info["disease_id"].isna(), diseases.suggest),
         ("microbe", data.microbe_info["lineage"].isna(), taxonomy().suggest),
     ):
-        for name in missing.index[missing]:
+        for place, name in enumerate(missing.index[missing]):
             near = None
             with suppress(DataUnavailable):
-                near = suggest(name)
+                near = suggest(name) if place < most else None
             rows.append((side, name, near))
     return pd.DataFrame(rows, columns=["side", "name", "suggestion"])
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import pandas as pd
 
@@ -103,6 +104,7 @@ def _signs(cells: Cells, column: pd.Series, name: str) -> pd.Series:
     return signs
 
 
+@lru_cache(maxsize=4096)
 def _digits(cell: str) -> str:
     """A whole number as its digits, however a spreadsheet has dressed it; any other text as it is."""
     plain = re.sub(r"(?i)^(PMID|NCBI\w*|txid):? ?", "", unicodedata.normalize("NFKC", cell))
@@ -138,6 +140,20 @@ def _details(cells: Cells, table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def _associated(cells: Cells, table: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+    """The rows that do not deny their pair, with a direction from whichever column gives one."""
+    way, marked = (
+        _signs(cells, table.pop(name), name) if name in table else pd.Series("", table.index)
+        for name in ("direction", "association")
+    )
+    direction = way.where(way.isin([INCREASE, DECREASE]), marked.where(marked.isin([INCREASE, DECREASE])))
+    if direction.notna().any():
+        table["direction"] = direction
+    unmarked = (marked == "") & marked.isin([YES, NO]).any()
+    table = ledger.drop(table, unmarked, "left unmarked where others are marked")
+    return ledger.drop(table, ((way == NO) | (marked == NO))[table.index], "marked as not associated")
+
+
 def parse(cells: Cells, top: int, name: str, named: dict[str, str]) -> Associations:
     """The records under the header in row `top`."""
     ledger, places = Ledger(), _places(cells, top, named)
@@ -156,14 +172,6 @@ def parse(cells: Cells, top: int, name: str, named: dict[str, str]) -> Associati
     table = _details(cells, table)
     everyone = {side: table.drop_duplicates(side).set_index(side) for side in NAMES}
 
-    signs = {
-        column: _signs(cells, table.pop(column), column) for column in ("direction", "association") if column in table
-    }
-    said = pd.DataFrame(signs, index=table.index)
-    if signs and ("direction" in signs or said.isin([INCREASE, DECREASE]).any(axis=None)):
-        table["direction"] = said.where(said.isin([INCREASE, DECREASE])).bfill(axis=1).iloc[:, 0]
-    if "association" in signs and signs["association"].isin([YES, NO]).any():
-        table = ledger.drop(table, signs["association"] == "", "left unmarked where others are marked")
-    table = ledger.drop(table, said.eq(NO).any(axis=1)[table.index], "marked as not associated")
+    table = _associated(cells, table, ledger)
     ledger.add("rows", "kept", "", len(table))
     return Associations(table, name, everyone["disease"], everyone["microbe"], ledger)
