@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from mdalib.errors import closest
-from mdalib.sources import extensions
+from mdalib.sources import extensions, simulated
 from mdalib.sources.downloads import fetch
 
 NOT_A_DISEASE = "not a disease"
@@ -56,6 +56,8 @@ def labelled(name: str) -> Term | None:
 
 def find(name: str, mesh_id: str | None = None) -> Term | None:
     """The MeSH term for an identifier, a heading, a synonym or an abbreviation."""
+    if mesh_id and mesh_id.startswith(simulated.PREFIX):
+        return None
     for text in (mesh_id, name):
         if text and (term := labelled(text) or _headings().get(key(text))):
             return term

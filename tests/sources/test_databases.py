@@ -80,8 +80,8 @@ def test_combined_is_the_union_with_a_shared_paper_counted_once(combined):
 
 def test_agreement_by_hand():
     columns = ["disease", "microbe", "direction", "study"]
-    one = [("a", "Firmicutes", "increase", "1"), ("a", "x", "increase", "1"), ("b", "x", "increase", "2")]
-    other = [("a", "Bacillota", "increase", "1"), ("a", "x", "decrease", "3")]
+    one = [("IBD", "Firmicutes", "increase", "1"), ("IBD", "x", "increase", "1"), ("COPD", "x", "increase", "2")]
+    other = [("IBD", "Bacillota", "increase", "1"), ("IBD", "x", "decrease", "3")]
     tables = {
         name: mda.Associations(pd.DataFrame(rows, columns=columns)) for name, rows in (("one", one), ("other", other))
     }
