@@ -28,7 +28,7 @@ def table3_method(name: str, column: str) -> Method:
 
 def _cause(name: str, column: str) -> str:
     if name == "NMFMDA":
-        return "the paper lost its edge weights and gives no start, stopping rule or ClusterONE settings"
+        return "our copy of its paper lacks the edge weights, the start, the stopping rule and the ClusterONE settings"
     if name == "NGRHMDA":
         return "the survey does not say how the method's two parts are scaled"
     if "SNF" in column:
