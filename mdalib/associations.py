@@ -132,6 +132,16 @@ class Associations:
         return np.sign(net)
 
     @property
+    def pair_numbers(self) -> np.ndarray:
+        """For each record, the place of its pair in `known.nonzero()`."""
+        return np.unique(self.rows * self.shape[1] + self.columns, return_inverse=True)[1]
+
+    @property
+    def best_studied(self) -> str:
+        """The disease with the most pairs."""
+        return self.diseases[self.known.sum(axis=1).argmax()]
+
+    @property
     def n_pairs(self) -> int:
         return int(self.known.sum())
 

@@ -73,7 +73,7 @@ class Report:
         except UserError:
             if wanted:
                 raise
-            return self.data.diseases[self.data.known.sum(axis=1).argmax()]
+            return self.data.best_studied
 
     def splits(self) -> Splits:
         """Leave-one-out where the table and the effort allow it, and else one round of `kfold`."""

@@ -38,7 +38,7 @@ class Audit:
 
 
 def _made_from_everything(method: Method, data: Associations) -> str | None:
-    """The side, if any, whose given matrix is in effect a profile similarity of the whole table."""
+    """The finding, if a matrix given to the method is in effect a profile similarity of the whole table."""
     for side, recipe in zip(SIDES, method.recipes, strict=True):
         for table in (part.settings["table"] for part in recipe.walk() if "table" in part.settings):
             given = similarity_matrix(data, table, side, fill=False).to_numpy()
@@ -105,12 +105,11 @@ def audit(
     verdict = f"No leak found in {method.name}."
     if pd.notna(table.loc[HONEST, "warm_local_auc"]):
         gap = honest.leaderboard("warm_local_auc", seed=seed).loc["method"]
-        standing = (
-            "beats"
-            if gap["difference_low"] > 0
-            else "loses to"
-            if gap["difference_high"] < 0
-            else "cannot be told from"
-        )
+        if gap["difference_low"] > 0:
+            standing = "beats"
+        elif gap["difference_high"] < 0:
+            standing = "loses to"
+        else:
+            standing = "cannot be told from"
         verdict += f" On warm pairs within a disease it {standing} Popularity ({gap['difference']:+.3f} AUC)."
     return Audit(table, False, _findings(table), verdict)

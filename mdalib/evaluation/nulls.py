@@ -7,8 +7,7 @@ from mdalib.associations import OF_MICROBE, Associations
 
 def shuffled(data: Associations, seed: int = 0) -> Associations:
     """The pairs swapped at random with every degree kept, so that no real signal is left."""
-    cells, owner = np.unique(data.rows * data.shape[1] + data.columns, return_inverse=True)
-    rows, columns = (part.tolist() for part in np.divmod(cells, data.shape[1]))
+    rows, columns = (part.tolist() for part in data.known.nonzero())
     taken = set(zip(rows, columns, strict=True))
     for one, other in np.random.default_rng(seed).integers(len(rows), size=(30 * len(rows), 2)).tolist():
         swapped = {(rows[one], columns[other]), (rows[other], columns[one])}
@@ -16,7 +15,7 @@ def shuffled(data: Associations, seed: int = 0) -> Associations:
             taken ^= swapped | {(rows[one], columns[one]), (rows[other], columns[other])}
             columns[one], columns[other] = columns[other], columns[one]
     records = data.records.drop(columns=[*OF_MICROBE, "reported_microbe"], errors="ignore")
-    records["microbe"] = data.microbes[np.array(columns)[owner]]
+    records["microbe"] = data.microbes[np.array(columns)[data.pair_numbers]]
     return Associations(records, f"{data.name}, shuffled", data.disease_info, data.microbe_info)
 
 

@@ -17,10 +17,6 @@ from mdalib.sources.catalogue import dataset
 Plan = tuple[Associations, list[Split], np.ndarray | None]
 
 
-def _pairs(data: Associations) -> np.ndarray:
-    return np.unique(data.rows * data.shape[1] + data.columns, return_inverse=True)[1]
-
-
 def _grouped(groups: np.ndarray, what: str, seed: int, folds: int, repeats: int) -> list[Split]:
     """Deal groups of records into folds. Group -1 is never held out."""
     count, rng, splits = groups.max() + 1, np.random.default_rng(seed), []
@@ -35,12 +31,12 @@ def _grouped(groups: np.ndarray, what: str, seed: int, folds: int, repeats: int)
 
 
 def _loocv(data: Associations, seed: int) -> Plan:
-    each = np.split(np.arange(len(data)), np.flatnonzero(np.diff(_pairs(data))) + 1)
+    each = np.split(np.arange(len(data)), np.flatnonzero(np.diff(data.pair_numbers)) + 1)
     return data, [Split(f"pair {number}", held) for number, held in enumerate(each, 1)], None
 
 
 def _kfold(data: Associations, seed: int, folds: int = 5, repeats: int = 10) -> Plan:
-    return data, _grouped(_pairs(data), "pairs", seed, folds, repeats), None
+    return data, _grouped(data.pair_numbers, "pairs", seed, folds, repeats), None
 
 
 def _studies(data: Associations, seed: int, folds: int = 5, repeats: int = 1) -> Plan:

@@ -44,7 +44,7 @@ def case_studies(data: Associations, method: str) -> pd.DataFrame:
     """A paper's top lists beside ours. On a table without its diseases, ours for the best-studied one."""
     studies = storage.table("published_case_studies.csv").query("method == @method")
     if not studies["disease"].isin(data.diseases).all():
-        studies = studies.assign(disease=data.diseases[data.known.sum(axis=1).argmax()], microbes="")
+        studies = studies.assign(disease=data.best_studied, microbes="")
     fitted, parts = registry.method(method).fit(data), []
     for _, disease, length, as_new, microbes in studies.drop_duplicates(["disease", "as_new"]).to_numpy():
         prediction = registry.method(method).fit(without_disease(data, disease)) if as_new == "yes" else fitted

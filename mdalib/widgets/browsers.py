@@ -16,7 +16,7 @@ from mdalib.widgets.panel import Panel, Progress
 
 def disease_menu(data: Associations, disease: str | None = None) -> ipw.Dropdown:
     """All the diseases, with the given or the best-studied one chosen."""
-    chosen = find_disease(data, disease) if disease else data.diseases[data.known.sum(axis=1).argmax()]
+    chosen = find_disease(data, disease) if disease else data.best_studied
     return ipw.Dropdown(options=list(data.diseases), value=chosen)
 
 

@@ -41,6 +41,4 @@ def holdouts(data: Associations, seed: int) -> Iterator[Holdout]:
         for cut in np.unique(np.quantile(when, [0.5, 0.7, 0.85], method="lower")):
             yield _hide(data, "time", when > cut)
     if found < ENOUGH:
-        yield from _fifths(
-            data, "pairs", np.unique(data.rows * data.shape[1] + data.columns, return_inverse=True)[1], rng
-        )
+        yield from _fifths(data, "pairs", data.pair_numbers, rng)
