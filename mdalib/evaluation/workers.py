@@ -19,6 +19,7 @@ from mdalib.methods import Method
 
 @cache
 def _blas():  # type: ignore[no-untyped-def]
+    import scipy.linalg  # noqa: F401 - SciPy has a BLAS of its own, and only those already loaded are found
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

@@ -20,9 +20,10 @@ class _Side:
 
     def update(self, other: "_Side", outputs: Matrix) -> None:
         rank, variance = self.mean.shape[1], self.noise**2
-        spread = np.linalg.inv(np.diag(self.precision) + self.gram)
-        projection = spread @ (self.kernel @ self.mean) / variance
-        self.precision = (1 + rank / 2) / (1 + ((projection**2).sum(axis=1) + rank * spread.diagonal()) / 2)
+        # The projection's covariance is `root @ root.T`. The root alone takes a quarter of the work of an inverse.
+        root = scipy.linalg.lapack.dtrtri(scipy.linalg.cholesky(np.diag(self.precision) + self.gram))[0]
+        projection = root @ (root.T @ (self.kernel @ self.mean)) / variance
+        self.precision = (1 + rank / 2) / (1 + ((projection**2).sum(axis=1) + rank * (root**2).sum(axis=1)) / 2)
         moment = other.mean.T @ other.mean + len(other.mean) * other.covariance
         self.covariance = np.linalg.inv(np.eye(rank) / variance + moment)
         self.mean = (self.kernel @ projection / variance + outputs @ other.mean) @ self.covariance
