@@ -15,10 +15,19 @@ from mdalib.plots.style import BLUE, RED, axes, label, panels, plain, titled
 MOST_NAMES = 45
 
 
+def _ticks(axis: pd.Index) -> list[str] | bool:
+    """Every name if they fit. Of too many numbers, about ten are enough to read the rest."""
+    if len(axis) <= MOST_NAMES:
+        return [plain(name, 26) for name in axis]
+    if pd.api.types.is_numeric_dtype(axis):
+        return ["" if place % (len(axis) // 10) else f"{number:g}" for place, number in enumerate(axis)]
+    return False
+
+
 def heatmap(table: pd.DataFrame, value: str, title: str = "", ax: Axes | None = None, **style: Any) -> Axes:
     """A table in colours, with its names if they fit, and its numbers if it is small. Grey is not known."""
     ax, small = axes(ax, 5.5, 4.2), table.size <= 40
-    down, across = ([plain(name, 26) for name in axis] if len(axis) <= MOST_NAMES else False for axis in table.axes)
+    down, across = map(_ticks, table.axes)
     ax.set_facecolor("#DDDDDD")
     style = {"cmap": "viridis", "annot": small, "fmt": ".3g", "cbar_kws": {"label": value, "shrink": 0.8}} | style
     sns.heatmap(
