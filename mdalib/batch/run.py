@@ -18,19 +18,20 @@ from mdalib import text
 from mdalib.batch import notebooks, pages
 from mdalib.batch.notebooks import Done, Job
 from mdalib.errors import UserError, choose, unknown, whole_number
+from mdalib.report import EFFORTS
 from mdalib.sources.catalogue import dataset
 
 LOG = logging.getLogger("mdalib")
 PACKAGES = ("mdalib", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "papermill")
 
 
-def _check(values: Mapping[str, Any]) -> None:
-    if "seed" in values:
-        whole_number("seed", values["seed"], 0)
-    if "effort" in values:
-        choose("effort", values["effort"], ("quick", "normal", "full"))
-    if values.get("dataset"):
-        dataset(values["dataset"])
+def _check(name: str, value: Any) -> None:
+    if name == "seed":
+        whole_number(name, value, 0)
+    elif name == "effort":
+        choose(name, value, EFFORTS)
+    elif name == "dataset" and value:
+        dataset(value)
 
 
 def plan(paths: Sequence[Path], values: Mapping[str, Any], grid: Mapping[str, Sequence[Any]]) -> list[Job]:
@@ -44,12 +45,13 @@ def plan(paths: Sequence[Path], values: Mapping[str, Any], grid: Mapping[str, Se
             raise unknown("parameter", name, names)
         if name in values and name in grid:
             raise UserError(f"{name} is both fixed and in the grid; keep one.")
+        for value in grid[name] if name in grid else [values[name]]:
+            _check(name, value)
     if "dataset" in names and "dataset" not in {*values, *grid} and dataset().name == "simulated":
         values = {**values, "dataset": "simulated"}
     jobs = []
     for number, point in enumerate(itertools.product(*grid.values()), 1):
         varied = dict(zip(grid, point, strict=True))
-        _check({**values, **varied})
         folder = (
             re.sub(r"[^\w=.-]", "_", "_".join([str(number), *(f"{k}={v}" for k, v in varied.items())]))[:80]
             if grid

@@ -85,10 +85,8 @@ def audit(
     The protocol is `loocv` up to 1,000 pairs and one round of `kfold` above. `options` go to `evaluate`.
     """
     method, data = registry.method(method), dataset(data)
-    if protocol is None:
-        protocol = protocols.affordable(data).protocol
-        options = ({"repeats": 1} if protocol == "kfold" else {}) | options
-    options |= {"protocol": protocol, "seed": seed}
+    options = (protocols.affordable_options(data) if protocol is None else {"protocol": protocol}) | options
+    options["seed"] = seed
     both = {"method": method, "Popularity": "Popularity"}
     honest, shuffle = (evaluate(both, version, **options) for version in (data, nulls.shuffled(data, seed)))
     rows = {

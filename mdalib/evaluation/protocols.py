@@ -10,6 +10,7 @@ import pandas as pd
 from mdalib.associations import Associations
 from mdalib.errors import UserError, choose, whole_number
 from mdalib.evaluation.folds import Split, Splits
+from mdalib.methods.dealing import deal
 from mdalib.sources import vocabulary
 from mdalib.sources.catalogue import dataset
 
@@ -23,7 +24,7 @@ def _grouped(groups: np.ndarray, what: str, seed: int, folds: int, repeats: int)
     if whole_number("folds", folds, 2) > count:
         raise UserError(f"Cannot deal {count} {what} into {folds} folds; use more data or fewer folds.")
     for repeat in range(whole_number("repeats", repeats, 1)):
-        dealt = np.append(rng.permutation(count) % folds, -1)[groups]
+        dealt = deal(groups, folds, rng)
         splits += [
             Split(f"repeat {repeat + 1} fold {fold + 1}", np.flatnonzero(dealt == fold)) for fold in range(folds)
         ]
@@ -107,9 +108,14 @@ def splits(data: Associations | str, protocol: str = "loocv", seed: int = 0, **o
     return Splits(whole, protocol, parts, np.zeros(len(whole), bool) if aside is None else aside)
 
 
-def affordable(data: Associations, seed: int = 0) -> Splits:
+def affordable_options(data: Associations) -> dict[str, Any]:
     """The papers' leave-one-out up to 1,000 pairs, and one round of `kfold` above."""
-    return splits(data, "loocv") if data.n_pairs <= 1000 else splits(data, "kfold", seed, repeats=1)
+    return {"protocol": "loocv"} if data.n_pairs <= 1000 else {"protocol": "kfold", "repeats": 1}
+
+
+def affordable(data: Associations, seed: int = 0) -> Splits:
+    """The splits that `affordable_options` chooses."""
+    return splits(data, seed=seed, **affordable_options(data))
 
 
 def hardest(data: Associations, seed: int = 0) -> Splits:

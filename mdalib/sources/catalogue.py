@@ -9,7 +9,7 @@ import pandas as pd
 from mdalib import storage
 from mdalib.associations import Associations
 from mdalib.errors import DataUnavailable, UserError, choose
-from mdalib.sources import bugsigdb, combined, disbiome, extensions, hmdad, peryton, simulated
+from mdalib.sources import bugsigdb, combined, disbiome, extensions, hmdad, peryton, simulated, vocabulary
 from mdalib.sources.downloads import fetch
 from mdalib.sources.files import read
 
@@ -32,7 +32,7 @@ def datasets() -> pd.DataFrame:
 def load(name: str, hosts: str = "human", conditions: str = "diseases") -> Associations:
     """A built-in data set. `hosts="all"` adds animal studies, and `conditions="all"` the likes of diet and age."""
     name = choose("data set", name, _SETS)
-    options = choose("hosts", hosts, ("human", "all")), choose("conditions", conditions, ("diseases", "all"))
+    options = vocabulary.scope(hosts, conditions)
     source = _SETS[name][0]
     for file in source.FILES:
         fetch(file)

@@ -7,9 +7,14 @@ import pandas as pd
 
 from mdalib import text
 from mdalib.associations import OF_MICROBE, Associations, Ledger
-from mdalib.errors import DataUnavailable, UserError, unknown
+from mdalib.errors import DataUnavailable, UserError, choose, unknown
 from mdalib.sources import diseases
 from mdalib.sources.taxa import Taxon, taxonomy
+
+
+def scope(hosts: str, conditions: str) -> tuple[str, str]:
+    """The two options that say which of a database's records to keep, checked."""
+    return choose("hosts", hosts, ("human", "all")), choose("conditions", conditions, ("diseases", "all"))
 
 
 def _look_up(records: pd.DataFrame, by: list[str], find: Callable, fields: tuple[str, ...]) -> pd.DataFrame:

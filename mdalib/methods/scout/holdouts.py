@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib.associations import Associations
+from mdalib.methods.dealing import deal
 from mdalib.methods.scout.mentions import times
 
 ENOUGH = 1000  # new pairs to learn from; held-out studies that give fewer are joined by held-out pairs
@@ -25,7 +26,7 @@ def _hide(data: Associations, kind: str, hidden: np.ndarray) -> Holdout:
 
 def _fifths(data: Associations, kind: str, groups: np.ndarray, rng: np.random.Generator) -> Iterator[Holdout]:
     for _ in range(2):
-        dealt = np.append(rng.permutation(groups.max(initial=-1) + 1) % 5, -1)[groups]
+        dealt = deal(groups, 5, rng)
         yield from (_hide(data, kind, dealt == fifth) for fifth in range(5))
 
 

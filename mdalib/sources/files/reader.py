@@ -79,7 +79,7 @@ def read(
     BugSigDB, as in `load`. The table keeps its own names, and gains identifiers and lineages where they are known.
     """
     named = {choose("option", option, _OPTIONS): str(column) for option, column in columns.items()}
-    kept = choose("hosts", hosts, ("human", "all")), choose("conditions", conditions, ("diseases", "all"))
+    kept = vocabulary.scope(hosts, conditions)
     if isinstance(source, pd.DataFrame):
         tables, name = {"": _from_frame(source)}, name or "table"
     else:
