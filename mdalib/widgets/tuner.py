@@ -13,6 +13,7 @@ from mdalib.evaluation import protocols
 from mdalib.evaluation.runner import evaluate, labelled
 from mdalib.methods import registry
 from mdalib.methods.declaration import Range
+from mdalib.methods.prediction import Prediction
 from mdalib.methods.registry import MethodLike
 from mdalib.similarity.recipes import SIDES
 from mdalib.widgets import markup
@@ -37,6 +38,7 @@ class Tuner(Panel):
         super().__init__()
         self.data, self.methods, self.seed = data, labelled(methods), seed
         self.splits = protocols.affordable(data, seed)
+        self._fits: dict[tuple[str, str], Prediction] = {}  # those on screen, so that another disease needs no fit
         self.use({"method": ipw.Dropdown(options=list(self.methods)), "disease": disease_menu(data, disease)})
         self.changed("method")
         self.start()
@@ -53,7 +55,8 @@ class Tuner(Panel):
             )
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        default, disease = self.methods[values.pop("method")], values.pop("disease")
+        chosen, disease = values.pop("method"), values.pop("disease")
+        default = self.methods[chosen]
         for name, allowed in default.ranges().items():
             if not math.isclose(values[name], getattr(default, name)):  # as the slider shows it
                 values[name] = allowed.nearest(values[name] if allowed.whole else float(f"{values[name]:.3g}"))
@@ -63,7 +66,9 @@ class Tuner(Panel):
         shown = {default.name: default, "Popularity": registry.method("Popularity")}
         shown = shown if tuned.label == default.label else {"your settings": tuned} | shown
         run = evaluate(shown, self.data, self.splits, progress=progress)
-        tops = pd.DataFrame({name: method.fit(self.data).top(disease, 10)["microbe"] for name, method in shown.items()})
+        keys = {name: (chosen, method.label) for name, method in shown.items()}
+        self._fits = {key: self._fits.get(key) or shown[name].fit(self.data) for name, key in keys.items()}
+        tops = pd.DataFrame({name: self._fits[key].top(disease, 10)["microbe"] for name, key in keys.items()})
         options = "" if self.splits.protocol == "loocv" else f", repeats=1, seed={self.seed}"
         code = f"model = {tuned.code}\nmda.evaluate([model], data, protocol={self.splits.protocol!r}{options})"
         tables = markup.table(run.summary[SHOWN]) + markup.words(f"Top candidates for {disease}") + markup.table(tops)

@@ -37,6 +37,17 @@ def test_the_tuner_prints_code_that_repeats_the_screen(small):
     assert "did you mean" in set_to(panel, microbe_similarity="cosin")
 
 
+def test_the_tuner_shows_another_disease_without_a_fit(small, monkeypatch):
+    panel = mda.widgets.tuner(small, ["KATZHMDA"])
+    set_to(panel, length=4)
+    disease = small.diseases[0]
+    best = mda.method("KATZHMDA", length=4).fit(small).top(disease, 1)["microbe"].iloc[0]
+    assert disease != panel.controls["disease"].value
+    monkeypatch.delattr(mda.Method, "run")
+    listing = set_to(panel, disease=disease).split(f"Top candidates for {disease}")[1]
+    assert re.search("<td>(.*?)</td>", listing)[1] == best
+
+
 def test_every_method_has_working_controls():
     panel = mda.widgets.tuner(mda.toy(), [name for name in mda.published() if name != "ABHMDA"])
     for name in panel.methods:
