@@ -6,9 +6,7 @@ import numpy as np
 
 from mdalib.methods import Matrix, Method, Network, Paper, parameter
 from mdalib.methods.factors import squared
-from mdalib.methods.numerics import (
-    denoised,
-)
+from mdalib.methods.numerics import denoised
 
 
 @dataclass(frozen=True)

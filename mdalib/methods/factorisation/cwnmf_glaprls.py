@@ -6,10 +6,7 @@ import numpy as np
 
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
 from mdalib.methods.factors import random_factors, rescaled, squared
-from mdalib.methods.numerics import (
-    laplacian,
-    smooth,
-)
+from mdalib.methods.numerics import laplacian, smooth
 
 
 @dataclass(frozen=True)

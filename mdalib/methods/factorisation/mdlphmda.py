@@ -6,9 +6,7 @@ import numpy as np
 
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
 from mdalib.methods.factors import shrink
-from mdalib.methods.numerics import (
-    settle,
-)
+from mdalib.methods.numerics import settle
 from mdalib.similarity.graph import divide, symmetric
 
 

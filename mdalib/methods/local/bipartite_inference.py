@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import (
-    smooth,
-)
+from mdalib.methods.numerics import smooth
 
 
 @dataclass(frozen=True)

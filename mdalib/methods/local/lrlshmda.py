@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import (
-    smooth,
-)
+from mdalib.methods.numerics import smooth
 from mdalib.similarity.graph import symmetric
 
 

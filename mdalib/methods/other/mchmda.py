@@ -8,10 +8,7 @@ from mdalib import sites
 from mdalib.associations import Associations
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
 from mdalib.methods.factors import shrink, squared
-from mdalib.methods.numerics import (
-    denoised,
-    heterogeneous,
-)
+from mdalib.methods.numerics import denoised, heterogeneous
 
 
 def share_a_site(data: Associations) -> Matrix:

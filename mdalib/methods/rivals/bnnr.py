@@ -6,10 +6,7 @@ import numpy as np
 
 from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
 from mdalib.methods.factors import shrink, squared
-from mdalib.methods.numerics import (
-    denoised,
-    heterogeneous,
-)
+from mdalib.methods.numerics import denoised, heterogeneous
 
 
 @dataclass(frozen=True)

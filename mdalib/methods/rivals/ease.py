@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 
 from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.methods.numerics import (
-    denoised,
-    smooth,
-)
+from mdalib.methods.numerics import denoised, smooth
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,7 @@ import scipy
 
 from mdalib.methods import Matrix, Method, Network, Paper, parameter
 from mdalib.methods.factors import random_factors
-from mdalib.methods.numerics import (
-    laplacian,
-)
+from mdalib.methods.numerics import laplacian
 from mdalib.similarity.graph import nearest, rows, without_diagonal
 
 

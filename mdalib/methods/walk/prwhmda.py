@@ -6,11 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
-from mdalib.methods.numerics import (
-    denoised,
-    transitions,
-    walk_from_diseases,
-)
+from mdalib.methods.numerics import denoised, transitions, walk_from_diseases
 from mdalib.ties import share_beaten
 
 

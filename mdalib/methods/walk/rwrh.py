@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import (
-    denoised,
-    transitions,
-    walk_from_diseases,
-)
+from mdalib.methods.numerics import denoised, transitions, walk_from_diseases
 
 
 @dataclass(frozen=True)
