@@ -36,9 +36,9 @@ CODE = digest(
 )
 
 
-def table(name: str, folder: Path = TABLES) -> pd.DataFrame:
+def table(name: str) -> pd.DataFrame:
     """One of the project's own tables, as text."""
-    return pd.read_csv(folder / name, dtype=str, keep_default_na=False, comment="#", encoding="utf-8-sig")
+    return pd.read_csv(TABLES / name, dtype=str, keep_default_na=False, comment="#")
 
 
 def cache_folder() -> Path:

@@ -24,12 +24,21 @@ def version() -> str:
     return storage.digest(path.read_bytes() if (path := _own(name)) else b"" for name in TABLES)
 
 
+def _read(path: Path, columns: list[str]) -> pd.DataFrame:
+    from mdalib.sources.files import cells, words  # here, since the reader itself needs the vocabulary
+
+    table, keys = cells.tables(cells.checked(path))[""], {words.header_key(column): column for column in columns}
+    headers = [[keys.get(words.header_key(cell)) for cell in row] for row in table.rows[: cells.TOP]]
+    header = max(headers, key=lambda row: len(set(row) - {None}))
+    if missing := [column for column in columns[:3] if column not in header]:
+        raise UserError(f"{path} lacks the column {missing[0]!r}; its columns should be {', '.join(columns)}.")
+    top = headers.index(header)
+    below = [row for row in range(top + 1, len(table.rows)) if not table.rows[row][0].startswith("#")]
+    body = table.body([row for row in below if table.rows[row] != table.rows[top]], len(header))
+    return pd.DataFrame({column: body[header.index(column)] for column in columns if column in header})
+
+
 def labelled(name: str) -> pd.DataFrame:
     """A name table. Later rows win, so the user's override ours."""
     ours, path = storage.table(name), _own(name)
-    if path is None:
-        return ours
-    theirs = storage.table(name, path.parent)
-    if missing := [column for column in ours.columns[:3] if column not in theirs]:
-        raise UserError(f"{path} lacks the column {missing[0]!r}; its columns should be {', '.join(ours)}.")
-    return pd.concat([ours, theirs]).fillna("")
+    return ours if path is None else pd.concat([ours, _read(path, list(ours))]).fillna("")

@@ -29,6 +29,7 @@ def read(tmp_path):
         CLEAN,
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        pytest.param(CLEAN.replace("\n", "," * 2000 + "\n"), id="empty columns"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Table 1: diseases, microbes and more\n\n" + CLEAN.replace("\n", "\n,\n") + "Source: our laboratory\n",
         "Taxon,ID,CONDITION\nPrevotella,1,Asthma\nRothia,2,Asthma\nRothia,3,Sjögren syndrome\n",
@@ -126,6 +127,19 @@ def test_a_workbook_with_notes_and_merged_cells(tmp_path):
     with pytest.raises(mda.UserError, match="sheet='Data'"):
         mda.read(path)
     assert pairs_of(mda.dataset(f"{path}::sheet=data")) == PAIRS
+
+
+def test_a_stray_cell_far_from_the_table(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "book.xlsx"
+    for line in CLEAN.splitlines():
+        book.active.append(line.split(","))
+    book.active["XFD2"] = " "
+    book.save(path)
+    assert pairs_of(mda.read(path)) == PAIRS
+    book.active["XFD1000000"] = " "
+    book.save(path)
+    with pytest.raises(mda.UserError, match="spans more than the limit"):
+        mda.read(path)
 
 
 def test_index_files_with_their_name_lists(read, tmp_path):

@@ -60,9 +60,24 @@ def test_diseases_are_found_by_synonym(hmdad, combined):
         assert vocabulary.find_disease(combined, name) == "Inflammatory Bowel Diseases"
 
 
-def test_users_extend_the_tables(monkeypatch, tmp_path):
-    (tmp_path / "diseases.csv").write_text("name,mesh_id,heading\nWheezy chest,D001249,Asthma\n")
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        ("name,mesh_id,heading\nBrüst #2,D001249,Asthma\n", "utf-8"),
+        ("# Ours\nHeading;Name;MeSH ID;Note\r\n\r\n# chest\r\nAsthma ; Brüst #2; D001249 ;seen\r\n", "cp1252"),
+    ],
+)
+def test_users_extend_the_tables(monkeypatch, tmp_path, content, encoding):
+    (tmp_path / "diseases.csv").write_bytes(content.encode(encoding))
     (tmp_path / "microbes.csv").write_text("name,ncbi_name\nF. prau,Faecalibacterium prausnitzii\n")
     monkeypatch.setenv("MDALIB_VOCABULARY", str(tmp_path))
-    data = mda.harmonise(mda.read(pd.DataFrame({"disease": ["Wheezy chest"], "microbe": ["F. prau"]})))
-    assert data.records.loc[0, ["disease", "microbe"]].tolist() == ["Asthma", "Faecalibacterium prausnitzii"]
+    data = mda.harmonise(mda.read(pd.DataFrame({"disease": ["Brüst #2"], "microbe": ["F. prau"]})))
+    found = data.records.loc[0, ["disease", "disease_id", "microbe"]].tolist()
+    assert found == ["Asthma", "D001249", "Faecalibacterium prausnitzii"]
+
+
+def test_an_unquoted_comma_in_a_users_table_is_refused(monkeypatch, tmp_path):
+    (tmp_path / "diseases.csv").write_text("name,mesh_id,heading\nUC,D003093,Colitis, Ulcerative\n")
+    monkeypatch.setenv("MDALIB_VOCABULARY", str(tmp_path))
+    with pytest.raises(mda.UserError, match=r"line 2: .* in quotes"):
+        diseases.labelled("UC")

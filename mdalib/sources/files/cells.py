@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -35,6 +35,13 @@ class Cells:
         even = {row: (self.rows[row] + [""] * width)[:width] for row in rows}
         return pd.DataFrame(list(even.values()), index=list(even), columns=range(width), dtype="str")
 
+    def body(self, rows: Sequence[int], width: int) -> pd.DataFrame:
+        """`frame`, for rows that must fit under a header of this width."""
+        for row in rows:
+            if any(self.rows[row][width:]):
+                raise self.error(row, "there are more cells than in the header; put a name with a comma in quotes.")
+        return self.frame(rows, width)
+
     def error(self, row: int, problem: str) -> UserError:
         return UserError(f"{self.label}, line {self.lines[row]}: {problem}")
 
@@ -48,8 +55,14 @@ def as_text(value: object) -> str:
 
 def _cells(label: str, numbered: list[tuple[int, list[str]]]) -> Cells:
     filled = [(line, row) for line, row in numbered if any(row)]
-    margin = min((next(i for i, cell in enumerate(row) if cell) for _, row in filled), default=0)
-    return Cells(label, [row[margin:] if margin else row for _, row in filled], [line for line, _ in filled])
+    rows = [row for _, row in filled]
+    # Empty columns go from both sides: a spreadsheet saves every one that was ever touched.
+    left = min((next(i for i, cell in enumerate(row) if cell) for row in rows), default=0)
+    right = 0
+    for row in rows:
+        if any(row[right:]):
+            right = max(i for i, cell in enumerate(row, 1) if cell)
+    return Cells(label, [row[left:right] if left or len(row) > right else row for row in rows], [n for n, _ in filled])
 
 
 def checked(path: str | Path) -> Path:
@@ -126,6 +139,10 @@ def _from_workbook(path: Path, sheet: str | None) -> dict[str, Cells]:
                         row[left : left + 1] = rows[top][left : left + 1]
                 found[name] = _cells(f"{path.name}, sheet {name!r}", list(enumerate(rows, 1)))
     except CalamineError as error:
+        if "Cell limit" in str(error):  # its limit is the same as ours
+            raise UserError(
+                f"{path.name} spans more than the limit of {MOST_CELLS:,} cells; delete any far from the table."
+            ) from None
         raise UserError(f"{path.name} cannot be opened as a workbook ({error}); save it again as .xlsx.") from None
     return found
 

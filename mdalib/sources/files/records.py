@@ -57,11 +57,7 @@ def _places(cells: Cells, top: int, named: dict[str, str]) -> dict[str, int]:
 def _body(cells: Cells, top: int, ledger: Ledger) -> pd.DataFrame:
     """The rows under the header, indexed by their place in `cells`."""
     header = cells.rows[top]
-    rows = range(top + 1, len(cells.rows))
-    for row in rows:
-        if any(cells.rows[row][len(header) :]):
-            raise cells.error(row, "there are more cells than in the header; put a name with a comma in quotes.")
-    body = cells.frame(rows, len(header))
+    body = cells.body(range(top + 1, len(cells.rows)), len(header))
     # A last row with one cell is a footnote, unless that cell is a name from above.
     lone = ((body != "").sum(axis=1) == 1) & ~body[0].duplicated()
     remark = body[0].str.startswith("#") & lone | lone[::-1].cummin()
