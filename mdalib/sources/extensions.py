@@ -35,6 +35,8 @@ def _read(path: Path, columns: list[str]) -> pd.DataFrame:
     top = headers.index(header)
     below = [row for row in range(top + 1, len(table.rows)) if not table.rows[row][0].startswith("#")]
     body = table.body([row for row in below if table.rows[row] != table.rows[top]], len(header))
+    if (blank := body[header.index("name")] == "").any():
+        raise table.error(blank.idxmax(), "the name is missing; fill it in or delete the row.")
     return pd.DataFrame({column: body[header.index(column)] for column in columns if column in header})
 
 

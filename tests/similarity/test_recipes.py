@@ -42,6 +42,32 @@ def test_a_users_matrix_can_be_a_file(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        ",Crohn's disease,B,C\nCrohn's disease,1,.2,.3\nB,.2,1,.4\nC,.3,.4,1\nSource: ours\n",
+        "Crohn.s.disease,B,C\nCrohn's disease,1,.2,.3\nB,.2,1,.4\nC,.3,.4,1\n",
+        "Crohn's disease,B,C\nCrohn's disease,1\nB,.2,1\nC,.3,.4,1\n",
+        "name,Crohn's disease,B,C,Remarks\nCrohn's disease,1,,,seen\nB,.2,1,,\nC,.3,.4,1,seen\n",
+        ",Crohn's disease,B,C,Total\nCrohn's disease,1,.2,.3,1.5\nB,,1,.4,1.4\nC,,,1,1\n",
+        "C,B,Crohn's disease,\n.3,.2,1,Crohn's disease\n.4,1,.2,B\n1,.4,.3,C\n",
+        ",Crohn's disease,B\nB,.2,\nC,.3,.4\n",
+        ",Crohn's disease,B,C,D\nCrohn's disease,1e+000,2e-001,.3,1e-120\nB,,1,.4,1e-120\nC,,,1,1e-120\nD,,,,1\n",
+    ],
+)
+def test_a_matrix_file_as_people_save_it(tmp_path, content):
+    (tmp_path / "own.csv").write_text(content)
+    data = mda.Associations(pd.DataFrame({"disease": ["B", "C", "Crohn's disease"], "microbe": "Dorea"}))
+    found = mda.similarity_matrix(data, mda.read_similarity(tmp_path / "own.csv"))
+    assert_close(found, [[1, 0.4, 0.2], [0.4, 1, 0.3], [0.2, 0.3, 1]])
+
+
+def test_a_row_and_its_column_under_two_names_are_refused(tmp_path):
+    (tmp_path / "own.csv").write_text(",A,Astma\nA,1,.2\nAsthma,.2,1\n")
+    with pytest.raises(mda.UserError, match="'Astma' stands for the row 'Asthma'"):
+        mda.read_similarity(tmp_path / "own.csv")
+
+
+@pytest.mark.parametrize(
     ("table", "message"),
     [(pd.DataFrame(SD), "none of our diseases"), (-OWN, "negative"), (OWN * np.tri(7), "symmetric")],
 )

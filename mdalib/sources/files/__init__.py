@@ -1,5 +1,6 @@
 """The user's own table, as people save it."""
 
-from mdalib.sources.files.reader import read, read_similarity
+from mdalib.sources.files.reader import read
+from mdalib.sources.files.similarities import read_similarity
 
 __all__ = ["read", "read_similarity"]

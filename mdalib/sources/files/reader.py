@@ -108,20 +108,3 @@ def read(
     if not len(data):
         raise UserError(f"{name} marks no pair as associated.")
     return vocabulary.annotate(data)
-
-
-def read_similarity(path: str | Path, sheet: str | None = None) -> pd.DataFrame:
-    """A square matrix of similarities, with the names down its first column and along its first row."""
-    cells = next(iter(files.tables(files.checked(path), sheet).values()))
-    top = matrix.find_header(cells)
-    if top is None:
-        raise UserError(f"{cells.label} is not a matrix with names down its first column and along its first row.")
-    body = [row for row in range(top + 1, len(cells.rows)) if any(cells.rows[row][1:])]
-    across = [cell for cell in cells.rows[top] if cell][-len(body) :]
-    values = []
-    for row in body:
-        given = cells.rows[row][1 : len(across) + 1]
-        if wrong := [cell for cell in given if words.number(cell) is None and cell.casefold() not in words.MISSING]:
-            raise cells.error(row, f"{wrong[0]!r} is not a number.")
-        values.append([words.number(cell) for cell in given] + [None] * (len(across) - len(given)))
-    return pd.DataFrame(values, index=[cells.rows[row][0] for row in body], columns=across, dtype=float)

@@ -36,6 +36,7 @@ _SIGNS = {
     DECREASE: "decrease, decreased, reduced, depleted, down, lower, low, less, downregulated, ↓",
 }
 _MEANING = {word: sign for sign, words in _SIGNS.items() for word in words.split(", ")}
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE](\+?0?\d{1,2}|-\d{1,3}))?")  # never so large as to be infinite
 
 
 def header_key(cell: str) -> str:
@@ -48,7 +49,7 @@ ALIASES = {column: [header_key(name) for name in names.split(", ")] for column, 
 def number(cell: str) -> float | None:
     """A cell's value if it is a plain number, with a decimal point or comma."""
     plain = cell.replace("−", "-").replace(",", ".").lstrip("'")
-    return float(plain) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", plain) else None
+    return float(plain) if _NUMBER.fullmatch(plain) else None
 
 
 @lru_cache(maxsize=1024)
