@@ -51,7 +51,9 @@ def similarity(table: pd.DataFrame, title: str = "", names: bool = False, ax: Ax
     if len(table) > 4:
         order = scipy.cluster.hierarchy.leaves_list(scipy.cluster.hierarchy.linkage(table.fillna(0), "average"))
         table = table.iloc[order, order]
-    ax = heatmap(table, "Similarity", title, ax, square=True, vmin=0, vmax=max(table.fillna(0).max(axis=None), 1e-9))
+    low, high = np.nan_to_num([table.min(axis=None), table.max(axis=None)])
+    low = np.floor(low)  # 0, but for `neighbour`, which starts at 1
+    ax = heatmap(table, "Similarity", title, ax, square=True, vmin=low, vmax=max(high, low + 1e-9))
     if len(table) > 10:
         ax.set_xticks([])
         ax.set_yticks(ax.get_yticks() if names else [])

@@ -25,6 +25,7 @@ def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | N
     ax.set_yticks(places, [plain(name, 36) for name in table.index])
     ax.set_ylim(len(table) - 0.5, -0.5)
     ax.margins(x=0.14)
+    ax.locator_params(axis="x", nbins=5)
     if table.shape[1] > 1:
         ax.legend(frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
     return titled(ax, title, x)

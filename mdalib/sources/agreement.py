@@ -24,6 +24,11 @@ def public_databases() -> dict[str, Associations]:
     return found
 
 
+def with_public(data: Associations) -> dict[str, Associations]:
+    """The databases and a table to compare with them. Their own union is left out, since it holds every pair."""
+    return public_databases() | ({} if data.name == "combined" else {data.name: data})
+
+
 def _leanings(tables: Mapping[str, Associations]) -> pd.DataFrame:
     """A row for each pair and a column for each table: its leaning there, or NaN if it is absent."""
     tables = {name: harmonise(data) for name, data in tables.items()}

@@ -78,6 +78,23 @@ def test_combined_is_the_union_with_a_shared_paper_counted_once(combined):
     assert combined.summary()["count"].sum() == sum(map(len, parts)) > len(combined)
 
 
+def test_the_union_is_not_compared_with_its_own_parts(combined):
+    assert list(agreement.with_public(combined)) == ["hmdad", "disbiome", "bugsigdb", "peryton"]
+    assert list(agreement.with_public(mda.toy()))[4:] == ["toy"]
+
+
+def test_bugsigdb_joined_into_a_full_dump_reads_as_it_loads(combined, public, tmp_path):
+    studies = {row["Study page name"]: row for row in rows_of(public("bugsigdb/studies.csv"))}
+    experiments = {(r["Study"], r["Experiment page name"]): r for r in rows_of(public("bugsigdb/experiments.csv"))}
+    joined = [
+        studies.get(row["Study"], {}) | experiments.get((row["Study"], row["Experiment"]), {}) | row
+        for row in rows_of(public("bugsigdb/signatures.csv"))
+    ]
+    dump = pd.DataFrame(joined).replace("", None).to_csv(index=False, na_rep="NA")
+    (tmp_path / "full_dump.csv").write_text(f"# BugSigDB 2022-01-01, License: CC BY 4.0\n{dump}", encoding="utf-8")
+    assert mda.read(tmp_path / "full_dump.csv") == mda.load("bugsigdb")
+
+
 def test_agreement_by_hand():
     columns = ["disease", "microbe", "direction", "study"]
     one = [("IBD", "Firmicutes", "increase", "1"), ("IBD", "x", "increase", "1"), ("COPD", "x", "increase", "2")]
