@@ -151,6 +151,28 @@ def test_index_files_with_their_name_lists(read, tmp_path):
         read("1,2\n2,1\n", **lists)
     with pytest.raises(mda.UserError, match="do not fit"):
         read("1,9\n2,1\n", **lists)
+    assert pairs_of(read("Our pairs\nd,m\n1,2\n1,3\n2,3\n", **lists)) == PAIRS
+    for content, line in (("NA,2\n1,3\n", 1), (",d,m\n1,1,1\n2,1,3\n", 3)):  # a bad first pair; row numbers
+        with pytest.raises(mda.UserError, match=f"line {line}: expected two whole numbers"):
+            read(content, **lists)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Microbe\nDorea\nColi, uncultured\n",
+        "# from the paper\nMicrobe list\nDorea,\n,\nColi, uncultured,\n",
+        "Supplement 2\nname\nDorea\nColi, uncultured\n",
+        'sep=,\nOur microbes\n2.0,"Coli, uncultured",562,\n,,\n1E+00,Dorea,189330,\n',
+        "1 Dorea\n2 Coli, uncultured\n",
+        "1,Dorea\n2,Coli, uncultured\n",
+        "microbe;id\nColi, uncultured;2\nDorea;1\n",
+    ],
+)
+def test_name_lists_as_people_save_them(read, tmp_path, content):
+    (tmp_path / "names.txt").write_text(content)
+    data = read("1,1\n2,2\n", diseases=["a", "b"], microbes=tmp_path / "names.txt", rows="diseases")
+    assert pairs_of(data) == {("a", "Dorea"), ("b", "Coli, uncultured")} and data.shape == (2, 2)
 
 
 def test_bugsigdbs_full_dump(read, public):

@@ -1,42 +1,14 @@
 """The field's own format: pairs of numbers, or a bare matrix, with a list of names for each side."""
 
-import re
-from collections.abc import Sequence
-from pathlib import Path
+from itertools import dropwhile
 
 import pandas as pd
 
-from mdalib import text
 from mdalib.associations import Associations, Ledger, check_size
 from mdalib.errors import UserError
-from mdalib.sources.files import cells as files
 from mdalib.sources.files import matrix, words
 from mdalib.sources.files.cells import Cells
-
-Names = str | Path | Sequence[str]
-
-
-def _names(source: Names, side: str) -> pd.Series:
-    """A list of names, indexed by the numbers that it gives them, or else by position."""
-    if not isinstance(source, str | Path):
-        return pd.Series([text.tidy(str(name)) for name in source])
-    path = files.checked(source)
-    if path.suffix.lower() in files.WORKBOOKS:
-        lines = ["\t".join(row) for row in next(iter(files.tables(path).values())).rows]
-    else:
-        lines = [line.strip() for line in files.decode(path).splitlines() if line.strip()]
-    if lines and words.header_key(re.split("[,;\t]", lines[0])[-1]) in (*words.ALIASES[side], "name"):
-        lines = lines[1:]
-    numbered = [re.fullmatch(r'"?(\d+)"?[,;\t ]+(.+)', line) for line in lines]
-    given = [(int(match[1]), match[2]) for match in numbered if match]
-    if len(given) > len(lines) / 2 and (len(given) < len(lines) or len(dict(given)) < len(given)):
-        raise UserError(f"{path.name} numbers its names, but not each line once; give every name its own number.")
-    names = (
-        pd.Series(dict(given)).rename_axis("number")
-        if given and len(given) == len(lines)
-        else pd.Series(lines, dtype="str")
-    )
-    return names.map(lambda name: text.tidy(re.sub(r'^"(.*)"$', r"\1", name)))
+from mdalib.sources.files.names import Names, read_names
 
 
 def _only_way(fits: dict[bool, bool], label: str, rows: str | None) -> bool:
@@ -52,11 +24,18 @@ def _only_way(fits: dict[bool, bool], label: str, rows: str | None) -> bool:
     return ways[0]
 
 
+def _is_heading(row: list[str]) -> bool:
+    """Mostly words. A pair with one bad number is not, so it is reported and never skipped."""
+    numbers = [words.number(cell) is not None for cell in row if cell]
+    return 2 * sum(numbers) < len(numbers)
+
+
 def parse(cells: Cells, name: str, diseases: Names, microbes: Names, rows: str | None) -> Associations:
     """Associations from numbers and their name lists."""
-    lists, ledger = [_names(diseases, "disease"), _names(microbes, "microbe")], Ledger()
+    lists, ledger = [read_names(diseases, "disease"), read_names(microbes, "microbe")], Ledger()
     check_size(*map(len, lists))
-    body = list(range(words.number(cells.rows[0][0]) is None, len(cells.rows)))
+    body = list(dropwhile(lambda row: _is_heading(cells.rows[row]), range(len(cells.rows))))
+    ledger.add("rows", "dropped", "a title or a header", len(cells.rows) - len(body))
     width = max((sum(map(bool, cells.rows[row])) for row in body), default=0)
     if width > 3:
         shape = (len(body), width)
@@ -69,7 +48,8 @@ def parse(cells: Cells, name: str, diseases: Names, microbes: Names, rows: str |
         numbers = []
         for row in body:
             values = [words.number(cell) for cell in cells.rows[row] if cell]
-            if len(values) != max(width, 2) or not all(value is not None and value.is_integer() for value in values):
+            whole = all(value is not None and value.is_integer() for value in values)
+            if len(values) != max(width, 2) or not whole or values[2:] not in ([], [0], [1], [-1]):
                 raise cells.error(row, "expected two whole numbers, and at most a 0 or 1 after them.")
             numbers.append([*values, 1][:3])
         table = pd.DataFrame(numbers, columns=["down", "across", "value"]).astype(int)

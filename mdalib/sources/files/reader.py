@@ -13,6 +13,7 @@ from mdalib.sources import bugsigdb, vocabulary
 from mdalib.sources.files import cells as files
 from mdalib.sources.files import indexed, matrix, records, words
 from mdalib.sources.files.cells import TOP, Cells
+from mdalib.sources.files.names import Names
 
 _OPTIONS = ("name", "sheet", "separator", "rows", "diseases", "microbes", "hosts", "conditions", *words.HEADERS)
 
@@ -66,8 +67,8 @@ def read(
     sheet: str | None = None,
     separator: str | None = None,
     rows: str | None = None,
-    diseases: indexed.Names | None = None,
-    microbes: indexed.Names | None = None,
+    diseases: Names | None = None,
+    microbes: Names | None = None,
     hosts: str = "human",
     conditions: str = "diseases",
     **columns: str,
