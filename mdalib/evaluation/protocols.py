@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -119,11 +120,12 @@ def affordable(data: Associations, seed: int = 0) -> Splits:
 
 
 def hardest(data: Associations, seed: int = 0) -> Splits:
-    """Later years where the records have them, and else one round of `most_realistic`."""
-    try:
-        return splits(data, "time")
-    except UserError:
-        return splits(data, most_realistic(data), seed, repeats=1)
+    """Later years where they hold a pair that can be scored, and else one round of `most_realistic`."""
+    with suppress(UserError):
+        later = splits(data, "time")
+        if any(fold.test.any() for fold in later):
+            return later
+    return splits(data, most_realistic(data), seed, repeats=1)
 
 
 def most_realistic(data: Associations) -> str:

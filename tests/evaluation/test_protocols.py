@@ -7,7 +7,7 @@ from tables import pairs_of
 
 import mdalib as mda
 from mdalib.evaluation.folds import Split
-from mdalib.evaluation.protocols import PROTOCOLS
+from mdalib.evaluation.protocols import PROTOCOLS, hardest
 
 
 def splits_of(data, protocol):
@@ -129,3 +129,10 @@ def test_scores_made_from_exported_splits_are_judged_like_ours(simulated, tmp_pa
     pd.testing.assert_frame_equal(theirs, mda.evaluate("Popularity", simulated, splits).summary.drop(columns="seconds"))
     with pytest.raises(mda.UserError, match="no finite score"):
         mda.judge_scores(splits, scores[scores["microbe"] != scores["microbe"][0]])
+
+
+def test_the_hardest_protocol_is_time_only_where_a_later_pair_can_be_scored():
+    early = pd.DataFrame({"disease": list("aabbc"), "microbe": list("vwxyz"), "year": 2000})
+    for microbe, protocol in (("x", "time"), ("new", "kfold")):
+        later = pd.DataFrame({"disease": ["a", "c"], "microbe": microbe, "year": 2010})
+        assert hardest(mda.Associations(pd.concat([early, later]))).protocol == protocol
