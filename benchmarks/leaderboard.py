@@ -15,14 +15,7 @@ from mdalib.evaluation.tasks import REFERENCE
 
 def run_all(names: list[str], splits, scheduler: str | None):
     """The evaluation of the methods that work on these splits, and why the others do not."""
-    failed, train = {}, next(iter(splits)).train
-    for name in names:
-        try:
-            mda.method(name).check_memory(*train.shape)
-            if name == "GATMDA":
-                mda.method(name).fit(mda.toy())
-        except mda.UserError as error:
-            failed[name] = str(error)
+    failed = {}
     while True:
         working = [name for name in names if name not in failed]
         try:
