@@ -14,10 +14,13 @@ from mdalib.widgets import markup
 from mdalib.widgets.panel import Panel, Progress
 
 
+def opening_disease(data: Associations, disease: str | None) -> str:
+    """The given disease, or the best-studied one."""
+    return find_disease(data, disease) if disease else data.best_studied
+
+
 def disease_menu(data: Associations, disease: str | None = None) -> ipw.Dropdown:
-    """All the diseases, with the given or the best-studied one chosen."""
-    chosen = find_disease(data, disease) if disease else data.best_studied
-    return ipw.Dropdown(options=list(data.diseases), value=chosen)
+    return ipw.Dropdown(options=list(data.diseases), value=opening_disease(data, disease))
 
 
 def recipe_box(recipe: str, side: str) -> ipw.Combobox:

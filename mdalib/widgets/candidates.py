@@ -11,7 +11,7 @@ from mdalib.discovery.candidates import MEANING, Discovery
 from mdalib.errors import UserError
 from mdalib.sources.vocabulary import find_disease
 from mdalib.widgets import markup
-from mdalib.widgets.browsers import disease_menu
+from mdalib.widgets.browsers import opening_disease
 from mdalib.widgets.panel import Panel, Progress
 
 
@@ -24,7 +24,7 @@ class Candidates(Panel):
         self.use(
             {
                 "disease": ipw.Combobox(
-                    disease_menu(data, disease).value, options=list(data.diseases), continuous_update=False
+                    opening_disease(data, disease), options=list(data.diseases), continuous_update=False
                 ),
                 "site": ipw.Dropdown(options=[("any", ""), *zip(groups, groups, strict=True)]),
                 "rank": ipw.Dropdown(options=[("any", ""), *zip(ranks, ranks, strict=True)]),
