@@ -13,7 +13,8 @@ from IPython.display import HTML, display
 
 from mdalib import text
 from mdalib.associations import Associations
-from mdalib.errors import UserError, choose, unknown, whole_number
+from mdalib.efforts import EFFORTS, checked_effort
+from mdalib.errors import UserError, unknown, whole_number
 from mdalib.evaluation import protocols
 from mdalib.evaluation.folds import Splits
 from mdalib.plots.style import plain
@@ -21,7 +22,6 @@ from mdalib.sources import catalogue, downloads, vocabulary
 from mdalib.widgets import markup
 
 T = TypeVar("T")
-EFFORTS = ("quick", "normal", "full")
 
 
 def assigned(source: str) -> list[str]:
@@ -48,7 +48,7 @@ class Report:
         self, name: str, dataset: Any, seed: int, output_dir: str, effort: str, default: str = "hmdad"
     ) -> None:
         _check_injected()
-        self.effort, self.seed = choose("effort", effort, EFFORTS), whole_number("seed", seed, 0)
+        self.effort, self.seed = checked_effort(effort), whole_number("seed", seed, 0)
         self.folder, self._named = Path(str(output_dir), name), bool(dataset)
         self._used: dict[str, str] = {}
         self.data = self._noted(catalogue.dataset(dataset, default))

@@ -17,8 +17,8 @@ import pandas as pd
 from mdalib import text
 from mdalib.batch import notebooks, pages
 from mdalib.batch.notebooks import Done, Job
-from mdalib.errors import UserError, choose, unknown, whole_number
-from mdalib.report import EFFORTS
+from mdalib.efforts import checked_effort
+from mdalib.errors import UserError, unknown, whole_number
 from mdalib.sources.catalogue import dataset
 
 LOG = logging.getLogger("mdalib")
@@ -29,7 +29,7 @@ def _check(name: str, value: Any) -> None:
     if name == "seed":
         whole_number(name, value, 0)
     elif name == "effort":
-        choose(name, value, EFFORTS)
+        checked_effort(value)
     elif name == "dataset" and value:
         dataset(value)
 
