@@ -14,7 +14,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from mdalib import text
+from mdalib import __version__, text
 from mdalib.batch import notebooks, pages
 from mdalib.batch.notebooks import Done, Job
 from mdalib.efforts import checked_effort
@@ -22,7 +22,7 @@ from mdalib.errors import UserError, unknown, whole_number
 from mdalib.sources.catalogue import dataset
 
 LOG = logging.getLogger("mdalib")
-PACKAGES = ("mdalib", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "papermill")
+PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "papermill")
 
 
 def _check(name: str, value: Any) -> None:
@@ -118,7 +118,9 @@ def run(
     planned = plan(notebooks.find(names), values or {}, grid or {})
     workers = min(joblib.cpu_count() if jobs == -1 else whole_number("jobs", jobs, 1), len(planned))
     record: dict[str, Any] = {"started": time.strftime("%Y-%m-%d %H:%M:%S")}
-    record["versions"] = {"python": platform.python_version()} | {name: metadata.version(name) for name in PACKAGES}
+    # Our own comes from the code, since a checkout's install keeps the version that it was made with.
+    record["versions"] = {"python": platform.python_version(), "mdalib": __version__}
+    record["versions"] |= {name: metadata.version(name) for name in PACKAGES}
     staged, finished = _beside(out, "running"), []
     staged.mkdir(parents=True)
     LOG.info("Running %d notebook(s), %d at a time", len(planned), workers)
