@@ -15,7 +15,8 @@ dependencies:
   - numpy>=2
   - pandas>=3
   - papermill
-  - pooch
+  - platformdirs
+  - requests
   - scikit-learn
   - scipy
   - seaborn-base

@@ -6,7 +6,7 @@ from pages import DOCS, publish
 import mdalib as mda
 from mdalib.discovery import validation
 from mdalib.evaluation.tasks import REFERENCE
-from mdalib.methods.scout.features import REASONS
+from mdalib.scout.features import REASONS
 
 
 def more_databases(name: str, year: int) -> dict[str, float]:

@@ -156,8 +156,7 @@ def notebooks() -> None:
 
 
 if __name__ == "__main__":
-    from mdalib import storage
-    from mdalib.sources import downloads
+    from mdalib import downloads, storage
 
     parts = {part.__name__: part for part in (compared, methods, protocols, large, interfaces, notebooks)}
     if "MDALIB_DATA" not in os.environ:  # downloading is not timed

@@ -3,10 +3,9 @@
 import importlib
 from typing import Any
 
-from mdalib.associations import Associations
-from mdalib.discovery.candidates import discover, predict
+from mdalib import methods
 from mdalib.discovery.consensus import consensus
-from mdalib.discovery.enrichment import enrich, export_gmt
+from mdalib.discovery.predicting import predict
 from mdalib.errors import UserError
 from mdalib.evaluation.audit import audit
 from mdalib.evaluation.exchange import export_splits, judge_scores
@@ -14,9 +13,14 @@ from mdalib.evaluation.protocols import splits
 from mdalib.evaluation.runner import evaluate
 from mdalib.evaluation.tasks import reference_task
 from mdalib.evaluation.tuning import tune
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, Network, parameter
-from mdalib.methods.registry import COMPARED, method, methods, published
+from mdalib.methods.registry import COMPARED, method, published
+from mdalib.names import sites
+from mdalib.scout.candidates import discover
+from mdalib.signatures.enrichment import enrich, export_gmt
 from mdalib.similarity import similarity_matrix
+from mdalib.sources.bugsigdb.releases import update
 from mdalib.sources.catalogue import dataset, datasets, load
 from mdalib.sources.files import read, read_similarity
 from mdalib.sources.simulated import simulate, toy
@@ -51,10 +55,12 @@ __all__ = [
     "reference_task",
     "similarity_matrix",
     "simulate",
+    "sites",
     "splits",
     "toy",
     "tune",
     "unmatched",
+    "update",
 ]
 
 

@@ -13,12 +13,11 @@ import pandas as pd
 from cyclopts import Parameter
 
 import mdalib as mda
-from mdalib import text
-from mdalib.discovery.candidates import MEANING
+from mdalib import cells, text
 from mdalib.errors import UserError, unknown
 from mdalib.evaluation.runner import labelled
-from mdalib.methods import Method
-from mdalib.sources.files import cells
+from mdalib.methods import Method, registry
+from mdalib.scout.candidates import MEANING
 
 LOG = logging.getLogger("mdalib")
 app = cyclopts.App(
@@ -187,13 +186,30 @@ def evaluate(
 @app.command
 def methods() -> None:
     """List the methods, with their papers, parameters and fidelity."""
-    _print(mda.methods().drop(columns="about"))
+    _print(registry.methods().drop(columns="about"))
 
 
 @app.command
 def datasets() -> None:
     """List the built-in data sets."""
     _print(mda.datasets())
+
+
+@app.command
+def update(source: str = "latest") -> None:
+    """Fetch a newer BugSigDB, for `--dataset combined::bugsigdb=latest`. The pinned copy stays the default.
+
+    Args:
+        source: The maintainers' newest export by default; or a release's Zenodo number, an address or a file.
+    """
+    path = mda.update(source)
+    versions = {"pinned": mda.load("bugsigdb"), "latest": mda.load("bugsigdb", bugsigdb="latest")}
+    rows = [
+        (name, data.title, data.contrasts["study"].nunique(), len(data.diseases), data.n_pairs, len(data))
+        for name, data in versions.items()
+    ]
+    _print(pd.DataFrame(rows, columns=["bugsigdb", "dataset", "papers", "diseases", "pairs", "records"]))
+    LOG.info("Use it with --dataset combined::bugsigdb=latest. To repeat your results later, keep a copy of %s", path)
 
 
 @app.command

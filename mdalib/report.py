@@ -11,14 +11,14 @@ import pandas as pd
 from IPython import get_ipython
 from IPython.display import HTML, display
 
-from mdalib import text
-from mdalib.associations import Associations
+from mdalib import downloads, storage, text
 from mdalib.efforts import EFFORTS, checked_effort
 from mdalib.errors import UserError, unknown, whole_number
 from mdalib.evaluation import protocols
 from mdalib.evaluation.folds import Splits
-from mdalib.plots.style import plain
-from mdalib.sources import catalogue, downloads, vocabulary
+from mdalib.evidence.associations import Associations
+from mdalib.sources import catalogue, vocabulary
+from mdalib.style import plain
 from mdalib.widgets import markup
 
 T = TypeVar("T")
@@ -51,6 +51,7 @@ class Report:
         self.effort, self.seed = checked_effort(effort), whole_number("seed", seed, 0)
         self.folder, self._named = Path(str(output_dir), name), bool(dataset)
         self._used: dict[str, str] = {}
+        self._versions: dict[str, dict[str, str]] = {}
         self.data = self._noted(catalogue.dataset(dataset, default))
         self.folder.mkdir(parents=True, exist_ok=True)
         pd.set_option(
@@ -84,14 +85,14 @@ class Report:
     def table(self, name: str, table: pd.DataFrame | pd.Series, data: Associations | str | None = None) -> pd.DataFrame:
         """Save a table as CSV, labelled with its data set, and return it for display. Timings are left out."""
         table = pd.DataFrame(table).drop(columns="seconds", errors="ignore").assign(dataset=self._name(data))
-        (self.folder / f"{name}.csv").write_text(text.to_csv(table.round(10)), encoding="utf-8")
+        storage.write_text(self.folder / f"{name}.csv", text.to_csv(table.round(10)))
         self._record()
         return table
 
     def figure(self, name: str, ax: Any, data: Associations | str | None = None) -> None:
         """Show the figure of an `ax` and save it as PNG and SVG, labelled with its data set."""
         figure = ax.figure
-        figure.supxlabel(f"Data: {plain(self._name(data))}", x=0.995, ha="right", fontsize=7.5, color="#555555")
+        figure.supxlabel(f"Data: {plain(self._name(data), 120)}", x=0.995, ha="right", fontsize=7.5, color="#555555")
         figure.savefig(self.folder / f"{name}.png", dpi=200)
         with plt.rc_context({"svg.hashsalt": "mdalib"}):  # so that a rerun writes the same bytes
             figure.savefig(self.folder / f"{name}.svg", dpi=200, metadata={"Date": None})
@@ -103,12 +104,14 @@ class Report:
         display(HTML(markup.page(markup.words(" ".join(sentences)))))
 
     def _name(self, data: Associations | str | None) -> str:
-        return data if isinstance(data, str) else self._noted(self.data if data is None else data).name
+        return data if isinstance(data, str) else self._noted(self.data if data is None else data).title
 
     def _noted(self, data: Associations) -> Associations:
-        self._used[data.name] = data.checksum
+        self._used[data.title] = data.checksum
+        self._versions |= {version.sha256: version._asdict() for version in data.versions}
         return data
 
     def _record(self) -> None:
         record = {"seed": self.seed, "effort": self.effort, "data": self._used, "files": downloads.USED}
-        (self.folder / "record.json").write_text(json.dumps(record, indent=1), encoding="utf-8")
+        record["releases"] = list(self._versions.values())
+        storage.write_text(self.folder / "record.json", json.dumps(record, indent=1))

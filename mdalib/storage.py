@@ -3,14 +3,16 @@
 import hashlib
 import os
 import pickle
-import tempfile
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import shutil
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+import platformdirs
 
 T = TypeVar("T")
 
@@ -45,9 +47,34 @@ def cache_folder() -> Path:
     """`MDALIB_CACHE`, or the platform's cache folder."""
     if chosen := os.environ.get("MDALIB_CACHE"):
         return Path(chosen).expanduser()
-    import pooch
+    return platformdirs.user_cache_path("mdalib")
 
-    return Path(pooch.os_cache("mdalib"))
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A place to write a file. It takes the place of `path` once it is whole, so a full disk spoils nothing."""
+    path = Path(path).resolve()  # a link stays a link
+    if path.exists() and not path.is_file():  # a device or a pipe has nothing to spoil, and must not be replaced
+        yield path
+        return
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield partial
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.replace(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: str | Path, content: str) -> None:
+    """Write a text file, whole or not at all."""
+    with replacing(path) as partial:
+        partial.write_text(content, encoding="utf-8")
 
 
 def keep(path: Path, value: object) -> None:
@@ -55,9 +82,8 @@ def keep(path: Path, value: object) -> None:
     body = pickle.dumps(value)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as partial:
-            partial.write(hashlib.sha256(body).digest() + body)
-        Path(partial.name).replace(path)
+        with replacing(path) as partial:
+            partial.write_bytes(hashlib.sha256(body).digest() + body)
 
 
 def recall(path: Path) -> Any:

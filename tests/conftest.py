@@ -68,8 +68,8 @@ def small():
 
 @pytest.fixture
 def no_data(monkeypatch, tmp_path):
-    from mdalib.sources import diseases
+    from mdalib.names import diseases, mesh
 
     monkeypatch.setenv("MDALIB_DATA", str(tmp_path))
-    diseases.mesh.cache_clear()
+    mesh.descriptors.cache_clear()
     diseases._headings.cache_clear()

@@ -6,7 +6,7 @@ A paper gets an id where BugSigDB, Peryton or another Disbiome entry has the sam
 import pandas as pd
 
 from mdalib import storage
-from mdalib.sources.downloads import fetch
+from mdalib.downloads import fetch
 
 
 def letters(titles):

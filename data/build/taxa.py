@@ -17,9 +17,9 @@ import pandas as pd
 import taxoniq
 
 from mdalib import storage
-from mdalib.associations import RANKS
-from mdalib.sources.downloads import fetch
-from mdalib.sources.taxa import key
+from mdalib.downloads import fetch
+from mdalib.names.ranks import RANKS
+from mdalib.names.taxa import key
 
 BACTERIA, ARCHAEA, EUKARYOTES, ANIMALS, PLANTS = 2, 2157, 2759, 33208, 33090
 OLD_NAMES = ("scientific name", "synonym", "equivalent name", "genbank synonym")

@@ -1,1 +1,1 @@
-"""For biologists: ranked and explained candidates, consensus and enrichment."""
+"""Work across predictors and splits: one method's top list, a consensus of several, and checks on held-out records."""

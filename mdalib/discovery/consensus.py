@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from mdalib.associations import Associations
 from mdalib.errors import whole_number
 from mdalib.evaluation.runner import labelled
+from mdalib.evidence.associations import Associations
 from mdalib.methods.prediction import ranked
 from mdalib.methods.registry import MethodLike
 from mdalib.sources.catalogue import dataset
@@ -36,4 +36,4 @@ def consensus(
         "score": (11 / (10 + each)).mean(axis=1),
         "agreement": sum(inside) / len(inside),
     }
-    return ranked(pd.DataFrame(both).join(each), n)
+    return data.stamp(ranked(pd.DataFrame(both).join(each), n))

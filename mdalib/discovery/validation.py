@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from mdalib.discovery.candidates import discover
-from mdalib.discovery.direction import in_words
 from mdalib.evaluation.folds import Splits
+from mdalib.scout.candidates import discover
+from mdalib.scout.direction import in_words
 
 EDGES = (0, 0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)
 

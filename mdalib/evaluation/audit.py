@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from mdalib.associations import Associations
 from mdalib.evaluation import nulls, protocols
 from mdalib.evaluation.runner import evaluate
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, registry
 from mdalib.methods.registry import MethodLike
 from mdalib.similarity.recipes import SIDES, similarity_matrix
@@ -98,6 +98,7 @@ def audit(
         f"Popularity, {SHUFFLED}": shuffle.summary.loc["Popularity"],
     }
     table = pd.DataFrame({name: row[AUCS].astype(float) for name, row in rows.items()}).T.rename_axis("condition")
+    table = data.stamp(table)
     if leak := _made_from_everything(method, data) or _leak(table):
         return Audit(table, True, _findings(table), f"{method.name} leaks: {leak}.")
     verdict = f"No leak found in {method.name}."

@@ -8,7 +8,7 @@ from mdalib.evaluation.fingerprint import fingerprint
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import Outcome
 from mdalib.methods import Method
-from mdalib.sources import extensions
+from mdalib.names import extensions
 
 
 @cache

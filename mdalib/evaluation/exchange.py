@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mdalib import text
+from mdalib import storage, text
 from mdalib.errors import UserError, unknown
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import Outcome, judge
@@ -25,11 +25,12 @@ def export_splits(splits: Splits, folder: str | Path) -> Path:
             "names": pd.DataFrame({"side": sides, "name": [*diseases, *microbes]}),
             "test": pd.DataFrame({"disease": diseases[rows], "microbe": microbes[columns]}),
         }.items():
+            table = splits.data.stamp(table.rename(columns={"split": "own_split"}))
             table.insert(0, "split", split.name)
             tables[name].append(table)
     folder.mkdir(parents=True, exist_ok=True)
     for name, parts in tables.items():
-        (folder / f"{name}.csv").write_text(text.to_csv(pd.concat(parts, ignore_index=True)), encoding="utf-8")
+        storage.write_text(folder / f"{name}.csv", text.to_csv(pd.concat(parts, ignore_index=True)))
     return folder
 
 

@@ -10,7 +10,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from mdalib import storage
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method
 
 _FOLDERS = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), storage.PACKAGE)

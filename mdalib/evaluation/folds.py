@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdalib import storage
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 
 
 class Split(NamedTuple):

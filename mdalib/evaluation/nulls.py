@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mdalib.associations import OF_MICROBE, Associations
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import OF_MICROBE
 
 
 def shuffled(data: Associations, seed: int = 0) -> Associations:
@@ -16,7 +17,7 @@ def shuffled(data: Associations, seed: int = 0) -> Associations:
             columns[one], columns[other] = columns[other], columns[one]
     records = data.records.drop(columns=[*OF_MICROBE, "reported_microbe"], errors="ignore")
     records["microbe"] = data.microbes[np.array(columns)[data.pair_numbers]]
-    return Associations(records, f"{data.name}, shuffled", data.disease_info, data.microbe_info)
+    return data.with_records(records, f"{data.name}, shuffled", diseases=data.disease_info, microbes=data.microbe_info)
 
 
 def renamed(data: Associations, seed: int = 0) -> Associations:
@@ -26,4 +27,4 @@ def renamed(data: Associations, seed: int = 0) -> Associations:
         names = dict(zip(info.index, rng.permutation(info.index), strict=True))
         records[side] = records[side].map(names)
         tables.append(info.rename(index=names))
-    return Associations(records, f"{data.name}, renamed", *tables)
+    return data.with_records(records, f"{data.name}, renamed", diseases=tables[0], microbes=tables[1])

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations
 from mdalib.errors import UserError, choose, whole_number
 from mdalib.evaluation.folds import Split, Splits
+from mdalib.evidence.associations import Associations
 from mdalib.methods.dealing import deal
 from mdalib.sources import vocabulary
 from mdalib.sources.catalogue import dataset
@@ -76,8 +76,9 @@ def _transfer(data: Associations, seed: int, target: Any = None) -> Plan:
     if target is None:
         raise UserError("The transfer protocol needs the database to test on, such as target='peryton'.")
     other, mark = dataset(target), "(target)"
-    parts = vocabulary.standardise(data.records), vocabulary.standardise(other.records).assign(source=mark)
-    both = Associations(pd.concat(parts, ignore_index=True), data.name)
+    parts = vocabulary.standardise(data.full_records), vocabulary.standardise(other.full_records).assign(source=mark)
+    versions = tuple(dict.fromkeys(data.versions + other.versions))
+    both = Associations.from_full_records(pd.concat(parts, ignore_index=True), data.name, versions=versions)
     tested, studies = both.field("source") == mark, pd.Series(both.field("study"))
     aside = studies.isin(set(studies[tested].dropna()) & set(studies[~tested].dropna())).to_numpy(copy=True)
     if studies[tested].notna().any() and studies[~tested].notna().any():

@@ -83,14 +83,21 @@ class Evaluation:
         baseline = baseline or ("Popularity" if "Popularity" in self._pairs else None)
         return self._marked(statistics.compare(self._pairs, metric, baseline, seed))
 
-    def plot_roc(self, kind: str = "global", ax: Any = None) -> Any:
-        """Draw the ROC curves."""
-        from mdalib import plots
+    def plot_roc(self, kind: str = "global", ax: Any = None, published: pd.Series | None = None) -> Any:
+        """Draw the ROC curves, with any `published` AUCs beside ours."""
+        from mdalib.evaluation.curves import draw_roc  # here, since Matplotlib is slow to load
 
-        return plots.roc(self, kind, ax=ax)
+        curves = {name: self.roc(name, kind) for name in self.methods}
+        title = self.title(f"{kind.replace('_', ' ').capitalize()} ROC")
+        return draw_roc(curves, self.summary[f"{kind}_auc"], published, title, ax)
+
+    def title(self, what: str) -> str:
+        """A heading for a figure of this evaluation."""
+        title = f"{what}: {self.splits.protocol} on {self.splits.data.title}"
+        return f"{title} (leaking)" if self.as_published else title
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(note=LEAKING) if self.as_published else table
+        return self.splits.data.stamp(table.assign(note=LEAKING) if self.as_published else table)
 
     def __repr__(self) -> str:
         return f"{self.splits!r}\n{self.summary.to_string(float_format='{:.4f}'.format)}"

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from mdalib.associations import Associations
 from mdalib.errors import UserError, whole_number
 from mdalib.evaluation import protocols, workers
 from mdalib.evaluation.cache import FoldCache
@@ -16,6 +15,7 @@ from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import COLUMNS, Outcome
 from mdalib.evaluation.results import Evaluation
 from mdalib.evaluation.workers import Batch
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, Twins, registry
 from mdalib.methods.network import twin_groups
 from mdalib.methods.registry import MethodLike

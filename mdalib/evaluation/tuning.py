@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations
 from mdalib.errors import UserError, choose, whole_number
 from mdalib.evaluation import metrics, protocols
 from mdalib.evaluation.runner import evaluate
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Matrix, Method, Network, registry
 from mdalib.methods.registry import MethodLike
 

@@ -1,5 +1,14 @@
-"""`Associations` to scores: a folder for each family, a file for each method, and shared numerics beside them."""
+"""`Associations` to scores: a folder for each family, a file for each method, and shared numerics beside them.
 
+Calling it, as `mda.methods()`, lists every method with its family, paper, default parameters and fidelity.
+"""
+
+import sys
+from types import ModuleType
+
+import pandas as pd
+
+from mdalib.methods import registry
 from mdalib.methods.base import Method
 from mdalib.methods.declaration import Paper, parameter
 from mdalib.methods.network import Network
@@ -7,3 +16,13 @@ from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import Recipe, Twins
 
 __all__ = ["Matrix", "Method", "Network", "Paper", "Recipe", "Twins", "parameter"]
+
+
+class _Listing(ModuleType):
+    """`mda.methods()` and `mdalib.methods.factors` are both public; a function of this name would hide the folder."""
+
+    def __call__(self) -> pd.DataFrame:
+        return registry.methods()
+
+
+sys.modules[__name__].__class__ = _Listing

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations
 from mdalib.errors import UserError, choose, whole_number
+from mdalib.evidence.associations import Associations
 from mdalib.methods.declaration import Paper, Range
 from mdalib.methods.network import Network
 from mdalib.methods.prediction import Prediction

@@ -6,7 +6,7 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import Parsed
 from mdalib.similarity.side import both_sides

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from mdalib import ties
-from mdalib.associations import Associations
 from mdalib.errors import whole_number
+from mdalib.evidence.associations import Associations
 from mdalib.sources.vocabulary import find_disease
 
 
@@ -29,7 +29,7 @@ class Prediction:
         row = self.data.diseases.get_loc(find_disease(self.data, disease))
         table = pd.DataFrame({"microbe": self.data.microbes, "score": self.values[row]})
         table["diseases_known"] = self.data.known.sum(axis=0)
-        return ranked(table[~self.data.known[row]], n)
+        return self.data.stamp(ranked(table[~self.data.known[row]], n))
 
     def top_pairs(self, n: int = 15) -> pd.DataFrame:
         """The best pairs over all diseases, known pairs left out."""
@@ -37,7 +37,7 @@ class Prediction:
         best = ties.best_first(self.values[rows, columns])[: whole_number("n", n, 1)]
         rows, columns = rows[best], columns[best]
         names = {"disease": self.data.diseases[rows], "microbe": self.data.microbes[columns]}
-        return ranked(pd.DataFrame({**names, "score": self.values[rows, columns]}), n)
+        return self.data.stamp(ranked(pd.DataFrame({**names, "score": self.values[rows, columns]}), n))
 
     def __repr__(self) -> str:
         return f"{self.method} fitted on {self.data!r}"

@@ -3,8 +3,8 @@
 from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps, reliability, roc
 from mdalib.plots.matrices import factors, heatmap, matrix, scores, similarity
 from mdalib.plots.networks import candidate_network, network, walks
-from mdalib.plots.style import colour, panels
 from mdalib.plots.tables import bars, degrees, distributions, lines, upset
+from mdalib.style import colour, panels
 
 __all__ = [
     "bars",

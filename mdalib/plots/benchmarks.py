@@ -1,39 +1,21 @@
 """Figures of evaluations."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from mdalib.evaluation.results import Evaluation
-from mdalib.plots.style import BLUE, GREY, axes, colour, label, line, plain, titled
 from mdalib.plots.tables import upset
 from mdalib.reproduction import beside_published
-
-
-def _title(run: Evaluation, what: str) -> str:
-    return f"{what}: {run.splits.protocol} on {run.splits.data.name}" + " (leaking)" * run.as_published
+from mdalib.style import BLUE, GREY, axes, colour, label, plain, titled
 
 
 def roc(run: Evaluation, kind: str = "global", published: bool = False, ax: Axes | None = None) -> Axes:
     """Each method's ROC curve, with its AUC and, if asked, the published one."""
-    crowded = len(run.methods) > 7
-    ax, metric = axes(ax, 6.6 if crowded else 5, 4.6), f"{kind}_auc"
-    theirs = beside_published(run).get(f"published_{metric}", {}) if published else {}
-    for place, name in enumerate(run.methods):
-        curve, text = run.roc(name, kind), f"{plain(name, 32)} {run.summary.loc[name, metric]:.3f}"
-        text += f" [{theirs[name]:.3f}]" if pd.notna(theirs.get(name)) else ""
-        ax.plot(curve["fpr"], curve["tpr"], label=text, **line(name, place))
-    ax.plot([0, 1], [0, 1], color="#DDDDDD", linewidth=0.8, zorder=0)
-    heading = "AUC" + " [published]" * bool(len(theirs))
-    where: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {"loc": "lower right"}
-    ax.legend(title=heading, fontsize=7.5, title_fontsize=8, framealpha=0.92, edgecolor="none", **where)
-    ax.set(xlim=(-0.01, 1), ylim=(0, 1.01))
-    return titled(
-        ax, _title(run, f"{kind.replace('_', ' ').capitalize()} ROC"), "False positive rate", "True positive rate"
-    )
+    theirs = beside_published(run).get(f"published_{kind}_auc") if published else None
+    return run.plot_roc(kind, ax, theirs)
 
 
 def hits(run: Evaluation, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000), ax: Axes | None = None) -> Axes:
@@ -51,13 +33,13 @@ def hits(run: Evaluation, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000), a
     ax.margins(y=0.1)
     ax.set_xticks(range(len(tops)), [f"{top:,}" for top in tops])
     ax.legend(frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
-    return titled(ax, _title(run, "Hits"), "Top N of all candidates", "Test pairs ranked within it")
+    return titled(ax, run.title("Hits"), "Top N of all candidates", "Test pairs ranked within it")
 
 
 def overlaps(run: Evaluation, top: int = 100, methods: Sequence[str] | None = None, ax: Axes | None = None) -> Axes:
     """Which methods find the same test pairs within their top N."""
-    counts = run.overlaps(top, methods).drop(columns="note", errors="ignore")
-    return upset(counts, "Test pairs", _title(run, f"Top {top}"), ax=ax)
+    counts = run.overlaps(top, methods).drop(columns=["note", "dataset"], errors="ignore")
+    return upset(counts, "Test pairs", run.title(f"Top {top}"), ax=ax)
 
 
 def leaderboard(run: Evaluation, metric: str = "ndcg20", ax: Axes | None = None) -> Axes:
@@ -71,7 +53,7 @@ def leaderboard(run: Evaluation, metric: str = "ndcg20", ax: Axes | None = None)
         ax.axvline(table.loc["Popularity", metric], color=GREY, linestyle="--", linewidth=0.8, zorder=0)
     ax.set_yticks(range(len(table)), [plain(name, 32) for name in table.index])
     ax.set_ylim(len(table) - 0.5, -0.5)
-    return titled(ax, _title(run, "Leaderboard"), f"{label(metric)}, with its 95% interval")
+    return titled(ax, run.title("Leaderboard"), f"{label(metric)}, with its 95% interval")
 
 
 def published_gaps(table: pd.DataFrame, ax: Axes | None = None) -> Axes:

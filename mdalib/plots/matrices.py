@@ -8,9 +8,9 @@ import scipy
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.methods.prediction import Prediction
-from mdalib.plots.style import BLUE, RED, axes, label, panels, plain, titled
+from mdalib.style import BLUE, RED, axes, label, panels, plain, titled
 
 MOST_NAMES = 45
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method
-from mdalib.plots.style import BLUE, GREEN, ORANGE, RED, axes, plain, titled
 from mdalib.sources.vocabulary import find_disease
+from mdalib.style import BLUE, GREEN, ORANGE, RED, axes, plain, titled
 
 Places = dict[str, tuple[float, float]]
 

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.methods import registry
-from mdalib.plots.style import BLUE, NEUTRAL, ORANGE, PALETTE, axes, colour, label, line, plain, titled
+from mdalib.style import BLUE, NEUTRAL, ORANGE, PALETTE, axes, colour, label, line, plain, titled
 
 
 def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | None = None) -> Axes:

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from mdalib import storage
-from mdalib.associations import Associations
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.results import Evaluation
 from mdalib.evaluation.runner import evaluate
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, registry
 from mdalib.similarity import coverage
 

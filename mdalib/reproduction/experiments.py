@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mdalib import storage
-from mdalib.associations import Associations
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.runner import evaluate
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, registry
 from mdalib.methods.registry import MethodLike
 from mdalib.sources.vocabulary import find_disease

@@ -10,7 +10,7 @@ from mdalib import text
 from mdalib.errors import UserError
 from mdalib.similarity.graph import Matrix, divide, unit_rows
 from mdalib.similarity.side import Side
-from mdalib.sources import annotations, simulated, string
+from mdalib.sources import annotations, disease_tables
 
 Ids = tuple[str | None, ...]
 
@@ -46,8 +46,8 @@ def hsdn(side: Side) -> Matrix:
 
 @lru_cache(maxsize=8)
 def _symptom(names: tuple[str, ...], ids: Ids) -> Matrix:
-    if annotations.are_hmdad(names, ids):
-        return annotations.published_symptom_similarity().loc[list(names), list(names)].to_numpy()
+    if disease_tables.are_hmdad(names, ids):
+        return disease_tables.published_symptom_similarity().loc[list(names), list(names)].to_numpy()
     return _hsdn(ids)
 
 
@@ -84,13 +84,7 @@ def gene(side: Side) -> Matrix:
 
 @lru_cache(maxsize=2)
 def _functional(ids: Ids) -> Matrix:
-    lineages = pd.Series(ids, dtype="str")
-    if lineages.str.startswith(simulated.KINGDOM).any():
-        similarity = simulated.functional(lineages)
-    elif (genera := string.genus_of(lineages)).notna().any():
-        similarity = string.genus_similarity().reindex(index=genera, columns=genera).to_numpy(copy=True)
-    else:
-        similarity = np.full((len(ids), len(ids)), np.nan)
+    similarity = annotations.functional(pd.Series(ids, dtype="str"))
     np.fill_diagonal(similarity, similarity.diagonal() * 0 + 1)
     return similarity
 

@@ -12,12 +12,13 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations
+from mdalib import cells
 from mdalib.errors import UserError, choose
+from mdalib.evidence.associations import Associations
 from mdalib.similarity import adjust, annotated, fusion, profiles
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.side import Side, both_sides
-from mdalib.sources.files import cells, read_similarity
+from mdalib.sources.files import read_similarity
 
 Recipe: TypeAlias = str | pd.DataFrame
 SIDES = ("disease", "microbe")

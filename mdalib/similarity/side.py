@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.similarity.graph import Matrix
 
 

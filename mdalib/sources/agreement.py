@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations
 from mdalib.errors import DataUnavailable
+from mdalib.evidence.associations import Associations
 from mdalib.sources.catalogue import load
 from mdalib.sources.vocabulary import harmonise
 
@@ -30,7 +30,7 @@ def with_public(data: Associations) -> dict[str, Associations]:
 
 
 def _leanings(tables: Mapping[str, Associations]) -> pd.DataFrame:
-    """A row for each pair and a column for each table: its leaning there, or NaN if it is absent."""
+    """A row for each pair and a column for each table: how its papers lean there, or NaN if it is absent."""
     tables = {name: harmonise(data) for name, data in tables.items()}
     return pd.DataFrame(
         {

@@ -7,20 +7,24 @@ from typing import Any
 import pandas as pd
 
 from mdalib import storage
-from mdalib.associations import Associations
+from mdalib.downloads import fetch
 from mdalib.errors import DataUnavailable, UserError, choose
-from mdalib.sources import bugsigdb, combined, disbiome, extensions, hmdad, peryton, simulated, vocabulary
-from mdalib.sources.downloads import fetch
+from mdalib.evidence.associations import Associations
+from mdalib.names import extensions
+from mdalib.sources import bugsigdb, combined, disbiome, hmdad, peryton, simulated
+from mdalib.sources.bugsigdb import releases
 from mdalib.sources.files import read
+from mdalib.sources.scope import Scope
 
 _SETS: dict[str, tuple[Any, str, str]] = {
     "hmdad": (hmdad, "Ma et al. 2017: the field's benchmark, as published", "none stated"),
     "disbiome": (disbiome, "Janssens et al. 2018: the 2023 records", "non-commercial use, unconfirmed"),
-    "bugsigdb": (bugsigdb, "Geistlinger et al. 2023: signatures from papers up to 2022", "CC BY 4.0"),
+    "bugsigdb": (bugsigdb, "Geistlinger et al. 2023: papers up to 2022, or a newer export", "CC BY 4.0"),
     "peryton": (peryton, "Skoufos et al. 2021: cancers, gut and brain disorders", "none stated"),
     "combined": (combined, "the four databases in one vocabulary", "those of its sources"),
     "simulated": (simulated, "fictitious, with HMDAD's size and skew; needs no download", "MIT"),
 }
+_OPTIONS = ("hosts", "conditions", "comparisons", "bugsigdb")
 
 
 def datasets() -> pd.DataFrame:
@@ -29,18 +33,42 @@ def datasets() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "about", "licence"]).set_index("name")
 
 
-def load(name: str, hosts: str = "human", conditions: str = "diseases") -> Associations:
-    """A built-in data set. `hosts="all"` adds animal studies, and `conditions="all"` the likes of diet and age."""
-    name = choose("data set", name, _SETS)
-    options = vocabulary.scope(hosts, conditions)
+def _database(name: str, scope: Scope, export: Path | None) -> Associations:
+    if export and name == "bugsigdb":
+        return releases.read(export, scope)
     source = _SETS[name][0]
     for file in source.FILES:
         fetch(file)
-    return storage.remembered("data", [name, *options, extensions.version()], lambda: source.load(*options))
+    return storage.remembered("data", [name, repr(scope), extensions.version()], lambda: source.load(scope))
+
+
+def load(
+    name: str,
+    hosts: str = "human",
+    conditions: str = "diseases",
+    comparisons: str = "controlled",
+    bugsigdb: str | Path = "pinned",
+) -> Associations:
+    """A built-in data set: by default, findings in people with a disease against their controls.
+
+    `hosts="all"` adds animal studies, `conditions="all"` the likes of diet and age, and `comparisons="all"` those
+    of two diseases, stages or treatments. `bugsigdb` is "pinned", "latest", a release's Zenodo number, or the file
+    or address of an export; it applies to "bugsigdb" and "combined".
+    """
+    name, scope = choose("data set", name, _SETS), Scope(hosts, conditions, comparisons)
+    pinned = bugsigdb in (None, "pinned")
+    if not pinned and name not in ("bugsigdb", "combined"):
+        raise UserError(f"{name} holds nothing of BugSigDB; bugsigdb= is for 'bugsigdb' and 'combined'.")
+    export = None if pinned else releases.locate(bugsigdb)
+    if name != "combined":
+        return _database(name, scope, export)
+    parts = [_database(part, scope, export) for part in combined.PARTS]
+    key = [name, repr(scope), extensions.version(), parts[0].title]
+    return storage.remembered("data", key, lambda: combined.union(parts, scope))
 
 
 def dataset(which: "str | Path | Associations | None" = None, default: str = "hmdad") -> Associations:
-    """What `--dataset` means: a built-in name, a file, or `FILE::option=value` with options for `read`.
+    """What `--dataset` means: a built-in name or a file, with any options of `load` or `read` as `::option=value`.
 
     With nothing named it is `default`, or the simulated set where that is out of reach.
     """
@@ -58,4 +86,4 @@ def dataset(which: "str | Path | Associations | None" = None, default: str = "hm
     options: dict[str, Any] = dict(setting.split("=", 1) for setting in settings)
     if location.casefold() not in _SETS and (Path(location).suffix or Path(location).is_file()):
         return read(location, **options)
-    return load(location, **{choose("option", option, ("hosts", "conditions")): options[option] for option in options})
+    return load(location, **{choose("option", option, _OPTIONS): options[option] for option in options})

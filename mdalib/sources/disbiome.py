@@ -5,9 +5,13 @@ import warnings
 import pandas as pd
 
 from mdalib import storage, text
-from mdalib.associations import Associations, Ledger
+from mdalib.downloads import fetch
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import CASE_CONTROL, OTHER
+from mdalib.evidence.provenance import Ledger
+from mdalib.names import assays
 from mdalib.sources import vocabulary
-from mdalib.sources.downloads import fetch
+from mdalib.sources.scope import Scope
 
 FILES = ("disbiome/records-2023.csv", "disbiome/disbiome-early.xlsx", "mesh/tree-numbers.tsv")
 
@@ -25,9 +29,17 @@ def _early() -> pd.DataFrame:
     return sheets["Sheet1"].join(papers, on="publication_id").set_index("experiment_id")
 
 
-def load(hosts: str, conditions: str) -> Associations:
+def load(scope: Scope) -> Associations:
     rows, early, ledger = pd.read_csv(fetch(FILES[0])), _early(), Ledger()
     joined = early.reindex(rows["experiment_id"]).reset_index()
+    # Nothing says which of the records without a paper belong together, so each is a contrast of its own.
+    together = [
+        joined["publication_id"],
+        rows["disease_id"],
+        *(joined[c].fillna("") for c in ("sample_name", "method_name")),
+    ]
+    first = rows["experiment_id"].groupby(together).transform("min").fillna(rows["experiment_id"])
+    why_other = joined["study"].map(storage.table("disbiome_contrasts.csv").set_index("study")["reason"])
     # Disbiome's NCBI ids are left unread: a genus often carries the id of one of its species.
     records = pd.DataFrame(
         {
@@ -39,9 +51,13 @@ def load(hosts: str, conditions: str) -> Associations:
             "year": joined["year_of_publication"],
             "release": rows["experiment_id"].isin(early.index).map({True: 2019, False: 2023}),
             "source": "disbiome",
+            "contrast": "disbiome:" + first.astype(int).astype("str"),
+            "comparison": why_other.isna().map({True: CASE_CONTROL, False: OTHER}),
+            "why_other": why_other,
+            "assay": joined["method_name"].map(assays.group),
         }
     )
-    if conditions == "diseases":
+    if scope.conditions == "diseases":
         records = vocabulary.drop_non_diseases(records, ledger)
-    ledger.add("rows", "kept", "", len(records))
-    return Associations(vocabulary.standardise(records), "disbiome", ledger=ledger)
+    records = scope.keep(vocabulary.standardise(records), ledger)
+    return Associations.from_full_records(records, "disbiome", ledger=ledger)

@@ -7,8 +7,12 @@ annotations of a disease follow from the group in its identifier.
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations, check_size
 from mdalib.errors import UserError, whole_number
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import CASE_CONTROL, TISSUE
+from mdalib.limits import check_size
+from mdalib.names import mesh
+from mdalib.sources.scope import Scope
 
 FILES = ()
 PREFIX, KINGDOM = "SIM:", "k__Simulata"
@@ -52,6 +56,8 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
     study = (papers.cumsum() - papers)[disease] + rng.integers(papers[disease])
     year = rng.integers(2008, 2023, papers.sum())[study]
     rises = rng.random(len(cells)) < rng.beta(0.6, 0.6, microbes)[microbe]
+    cases, controls = rng.integers(10, 120, (2, papers.sum()))[:, study]
+    assay = rng.choice(["16S", "shotgun", "PCR"], papers.sum(), p=[0.8, 0.15, 0.05])[study]
     width = len(str(diseases))
     reports = pd.DataFrame(
         {
@@ -62,9 +68,14 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
             "study": [f"simulated:{number + 1}" for number in study],
             "year": year,
             "source": "simulated",
+            "contrast": [f"simulated:{number + 1}/1" for number in study],
+            "comparison": np.where(np.array(SITES)[group[disease]] == "Skin", TISSUE, CASE_CONTROL),
+            "cases": cases,
+            "controls": controls,
+            "assay": assay,
         }
     )
-    return Associations(reports.join(taxa.iloc[microbe].reset_index(drop=True)), "simulated")
+    return Associations.from_full_records(reports.join(taxa.iloc[microbe].reset_index(drop=True)), "simulated")
 
 
 def toy() -> Associations:
@@ -73,11 +84,11 @@ def toy() -> Associations:
     return Associations(pd.DataFrame(pairs, columns=["disease", "microbe"]), "toy")
 
 
-def load(hosts: str, conditions: str) -> Associations:
+def load(scope: Scope) -> Associations:
     return simulate()
 
 
-def weights(kind: str, disease_id: str) -> dict[str, float]:
+def _weights(kind: str, disease_id: str) -> dict[str, float]:
     """A fictitious disease's symptoms or genes: most are its group's."""
     group, number = map(int, disease_id.removeprefix(PREFIX).split("."))
     rng = np.random.default_rng([number, len(kind)])
@@ -85,9 +96,17 @@ def weights(kind: str, disease_id: str) -> dict[str, float]:
     return {f"fictitious {kind} {item}": rng.uniform(0.2, 0.9) for item in chosen}
 
 
-def tree_number(disease_id: str) -> str:
+def symptoms(disease_id: str) -> dict[str, float]:
+    return _weights("symptom", disease_id)
+
+
+def genes(disease_id: str) -> dict[str, float]:
+    return _weights("gene", disease_id)
+
+
+def ancestors(disease_id: str) -> dict[str, int]:
     group, number = map(int, disease_id.removeprefix(PREFIX).split("."))
-    return f"S{group}.{number // GROUPS % 2}.{number}"
+    return mesh.steps_up([f"S{group}.{number // GROUPS % 2}.{number}"], {})
 
 
 def functional(lineages: pd.Series) -> np.ndarray:

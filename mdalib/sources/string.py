@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mdalib import storage
-from mdalib.sources.annotations import read_r
-from mdalib.sources.downloads import fetch, registry
-from mdalib.sources.taxa import taxonomy
+from mdalib.downloads import fetch, registry
+from mdalib.names.taxa import taxonomy
+from mdalib.sources.disease_tables import read_r
 
 _FAMILIES = "string/families/families_"
 
@@ -53,6 +53,14 @@ def genus_similarity() -> pd.DataFrame:
     found = [known.find(species) or known.find(genus) for species, genus in genomes[["species", "genus"]].to_numpy()]
     genera = genus_of(pd.Series([taxon.lineage if taxon else None for taxon in found], index=index.index))
     return index.groupby(genera).mean().T.groupby(genera).mean()
+
+
+def functional(lineages: pd.Series) -> np.ndarray:
+    """The index of each two microbes' genera; NaN where STRING has no genome of one."""
+    genera = genus_of(lineages)
+    if genera.isna().all():
+        return np.full((len(genera), len(genera)), np.nan)
+    return genus_similarity().reindex(index=genera, columns=genera).to_numpy(copy=True)
 
 
 def genus_of(lineages: pd.Series) -> pd.Series:

@@ -6,15 +6,12 @@ from contextlib import suppress
 import pandas as pd
 
 from mdalib import text
-from mdalib.associations import OF_MICROBE, Associations, Ledger
-from mdalib.errors import DataUnavailable, UserError, choose, unknown
-from mdalib.sources import diseases
-from mdalib.sources.taxa import Taxon, taxonomy
-
-
-def scope(hosts: str, conditions: str) -> tuple[str, str]:
-    """The two options that say which of a database's records to keep, checked."""
-    return choose("hosts", hosts, ("human", "all")), choose("conditions", conditions, ("diseases", "all"))
+from mdalib.errors import DataUnavailable, UserError, unknown
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import OF_MICROBE
+from mdalib.evidence.provenance import Ledger
+from mdalib.names import diseases
+from mdalib.names.taxa import Taxon, taxonomy
 
 
 def _look_up(records: pd.DataFrame, by: list[str], find: Callable, fields: tuple[str, ...]) -> pd.DataFrame:
@@ -54,7 +51,9 @@ def annotate(data: Associations) -> Associations:
     named["disease_id"] = named["disease_id"].fillna(terms["mesh_id"])
     microbes = data.microbe_info.reset_index()
     microbes[list(OF_MICROBE)] = _fill(microbes, _taxa(microbes[microbes["lineage"].isna()])[list(OF_MICROBE)])
-    return Associations(data.records, data.name, named.set_index("disease"), microbes.set_index("microbe"), ledger)
+    return data.with_records(
+        data.records, diseases=named.set_index("disease"), microbes=microbes.set_index("microbe"), ledger=ledger
+    )
 
 
 def standardise(records: pd.DataFrame) -> pd.DataFrame:
@@ -72,7 +71,7 @@ def standardise(records: pd.DataFrame) -> pd.DataFrame:
 
 def harmonise(data: Associations) -> Associations:
     """A table renamed to MeSH and NCBI Taxonomy, so that it can be compared with the databases."""
-    return Associations(standardise(data.records), data.name)
+    return data.with_records(standardise(data.records))
 
 
 def one_spelling(names: pd.Series) -> pd.Series:

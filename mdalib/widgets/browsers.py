@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as ipw
 
 from mdalib import plots
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.methods import registry
 from mdalib.similarity import similarity_matrix, terms
 from mdalib.sources.vocabulary import find_disease
@@ -40,11 +40,15 @@ class DataBrowser(Panel):
         self.start()
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        own = self.data.subset(self.data.rows == self.data.diseases.get_loc(values["disease"])).records
-        shown = own[[name for name in ("microbe", "direction", "site", "study", "year") if name in own]]
+        own = self.data.subset(self.data.rows == self.data.diseases.get_loc(values["disease"]))
+        votes = own.votes().drop(columns=["disease", "dataset"], errors="ignore")
+        support = votes.assign(papers=votes["up"] + votes["down"], others=votes["unnamed_up"] + votes["unnamed_down"])
+        shown = votes.loc[support.nlargest(10, ["papers", "others"]).index]
+        shown = shown[[name for name in shown if not name.startswith("unnamed") or shown[name].any()]]
         picture = markup.picture(lambda ax: plots.network(self.data, values["disease"], ax=ax), 6.2, 4)
-        listing = markup.words(f"{len(own):,} records; the first of them:") + markup.table(shown.head(10))
-        return markup.beside(picture, listing + markup.download(own.assign(dataset=self.data.name), "records.csv"))
+        listing = markup.words(f"{len(own):,} records. The microbes with the most papers up or down:")
+        download = markup.download(own.full_records.assign(dataset=self.data.title), "records.csv")
+        return markup.beside(picture, listing + markup.table(shown) + download)
 
 
 class SimilarityBrowser(Panel):
@@ -64,7 +68,7 @@ class SimilarityBrowser(Panel):
         table = similarity_matrix(self.data, values["recipe"], values["side"], fill=False)
 
         def draw(left: Any, right: Any) -> None:
-            plots.similarity(table, f"{values['recipe']} on {self.data.name}", names=True, ax=left)
+            plots.similarity(table, f"{values['recipe']} on {self.data.title}", names=True, ax=left)
             plots.distributions({values["recipe"]: table}, ax=right)
 
         code = f"mda.similarity_matrix(data, {values['recipe']!r}, {values['side']!r}, fill=False)"
@@ -82,12 +86,12 @@ class TopList(Panel):
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         fitted = self.fit(values["method"])
-        top = fitted.top(values["disease"], values["length"]).assign(dataset=fitted.data.name)
+        top = fitted.top(values["disease"], values["length"]).assign(dataset=fitted.data.title)
         return markup.table(top) + markup.download(top, "predictions.csv")
 
 
 def data_browser(data: Associations, disease: str | None = None) -> Panel:
-    """A disease's records and its corner of the network."""
+    """A disease's votes, its records to download, and its corner of the network."""
     return DataBrowser(data, disease)
 
 

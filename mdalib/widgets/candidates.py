@@ -5,10 +5,11 @@ from typing import Any
 import ipywidgets as ipw
 import pandas as pd
 
-from mdalib import plots, sites
-from mdalib.associations import RANKS
-from mdalib.discovery.candidates import MEANING, Discovery
+from mdalib import plots
 from mdalib.errors import UserError
+from mdalib.names import sites
+from mdalib.names.ranks import RANKS
+from mdalib.scout.candidates import MEANING, Discovery
 from mdalib.sources.vocabulary import find_disease
 from mdalib.widgets import markup
 from mdalib.widgets.browsers import opening_disease
@@ -50,7 +51,7 @@ class Candidates(Panel):
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         table, microbe = self._candidates(values), values["candidate"]
-        disease, name = find_disease(self.scout.data, values["disease"]), self.scout.data.name
+        disease, name = find_disease(self.scout.data, values["disease"]), self.scout.data.title
         if microbe is None:
             return markup.words("No candidate is left with these filters.")
         evidence = self.scout.evidence(disease, microbe, 8)

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from mdalib import text
-from mdalib.discovery.explanations import PUBMED
+from mdalib.scout.explanations import PUBMED
 
 STYLE = (
     "<style>.mdalib{line-height:1.4}.mdalib table{border-collapse:collapse;font-size:12px;margin:4px 0}"

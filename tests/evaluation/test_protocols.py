@@ -40,7 +40,7 @@ def test_changing_the_held_out_records_cannot_change_what_a_method_is_given(simu
     for side in {"new-disease": ["microbe"], "new-microbe": ["disease"]}.get(protocol, ["disease", "microbe"]):
         records.loc[split.held, side] = rng.choice(records[side], len(split.held))
     records = records.drop(columns=["rank", "lineage", "taxid", "disease_id"])
-    other = mda.Associations(records, data.name, data.disease_info, data.microbe_info)
+    other = data.with_records(records, diseases=data.disease_info, microbes=data.microbe_info)
     aside = other.records["study"].isin(data.records["study"][splits.aside]).to_numpy()
     changed = replace(
         splits, data=other, aside=aside, parts=[Split("", np.flatnonzero(other.field("study") == "changed"))]

@@ -1,44 +1,29 @@
 import hashlib
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import socket
 
 import pandas as pd
 import pytest
+import serving
 
 import mdalib as mda
+from mdalib import downloads
 from mdalib.errors import DataUnavailable
-from mdalib.sources import downloads
 
 CONTENT = b"a table\n" * 100
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        self.send_response(404 if self.path == "/missing" else 200)
-        self.send_header("Content-Length", str(len(CONTENT)))
-        self.end_headers()
-        self.wfile.write({"/cut": CONTENT[:50], "/corrupt": CONTENT.upper()}.get(self.path, CONTENT))
-
-    def log_message(self, *_):
-        pass
+CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
 
 
 @pytest.fixture
 def server(monkeypatch, tmp_path):
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.asked, checksum = [], hashlib.sha256(CONTENT).hexdigest()
-        files = {
-            name: (checksum, f"http://127.0.0.1:{running.server_port}/{name}")
-            for name in ("good", "cut", "corrupt", "missing")
-        }
+    with serving.serve() as running:
+        running.answers["/good"], running.pauses = [CONTENT], []
+        files = {name: (CHECKSUM, f"{running.address}/good") for name in ("good", "hmdad/HMDAD.txt")}
         monkeypatch.setattr(downloads, "registry", lambda: files)
+        monkeypatch.setattr(downloads, "sleep", running.pauses.append)
         monkeypatch.delenv("MDALIB_DATA")
         monkeypatch.setenv("MDALIB_CACHE", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=running.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
         yield running
-        running.shutdown()
 
 
 def test_a_file_is_downloaded_once_and_again_if_it_is_damaged(server):
@@ -48,11 +33,30 @@ def test_a_file_is_downloaded_once_and_again_if_it_is_damaged(server):
     assert downloads.fetch("good").read_bytes() == CONTENT
 
 
-@pytest.mark.parametrize("name", ["cut", "corrupt", "missing"])
-def test_a_bad_download_is_never_kept(server, tmp_path, name):
-    with pytest.raises(DataUnavailable, match=f"save http.*/{name} as .*downloads"):
-        downloads.fetch(name)
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+def test_a_busy_slow_or_cut_answer_is_tried_again_after_a_pause(server, monkeypatch):
+    monkeypatch.setattr(downloads, "TIMEOUT", (5, 1))
+    server.answers["/good"] = [503, 429, "cut", "silence", CONTENT]
+    assert downloads.fetch("good").read_bytes() == CONTENT
+    assert server.pauses == [1, 7, 4, 8]  # the 429 asks for seven seconds
+
+
+@pytest.mark.parametrize(("answer", "tries"), [("cut", 6), (b"junk", 6), (429, 6), (404, 1)])
+def test_a_bad_download_is_never_kept(server, tmp_path, answer, tries):
+    server.answers["/good"] = [answer]
+    with pytest.raises(mda.UserError, match=r"save http.*/good as .*downloads"):
+        downloads.fetch("good")
+    assert len(server.asked) == tries and not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_simulated_data_stands_in_only_where_no_server_answers(server, monkeypatch):
+    server.answers["/good"] = [429]
+    with pytest.raises(mda.UserError, match="HTTP 429"):
+        mda.dataset()
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        monkeypatch.setattr(downloads, "registry", lambda: {"hmdad/HMDAD.txt": (CHECKSUM, address)})
+        assert mda.dataset().name == "simulated"
 
 
 def test_with_mdalib_data_nothing_is_downloaded(server, monkeypatch, tmp_path):

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from tables import pairs_of
 
 import mdalib as mda
-from mdalib import text
-from mdalib.sources.files import cells
+from mdalib import cells, text
 
 PAIRS = {("Asthma", "Prevotella"), ("Asthma", "Rothia"), ("Sjögren syndrome", "Rothia")}
 CLEAN = "disease,microbe\nAsthma,Prevotella\nAsthma,Rothia\nSjögren syndrome,Rothia\n"
@@ -181,16 +180,16 @@ def test_bugsigdbs_full_dump(read, public):
     header += "Abundance in Group 1,MetaPhlAn taxon names,NCBI Taxonomy IDs"
     taxa = '"k__Bacillati|p__Bacillota,p__Bacteroidota|g__Novelgenus","1783272|1239;976|9999999"'
     rows = [
-        f'b1,Study 1,11,2024,Homo sapiens,"Feces,Mouth",Asthma,NA,"A\nCurator",Cases,Controls,increased,{taxa}',
+        f'b1,Study 1,11,2024,Homo sapiens,"Feces,Mouth",Asthma,NA,"A\nCurator",Controls,Cases,increased,{taxa}',
         f"b2,Study 2,NA,NA,Mus musculus,Feces,Asthma,NA,NA,a,b,increased,{taxa}",
         f"b3,Study 3,13,2024,Homo sapiens,Feces,Exercise,EFO:1,NA,a,b,increased,{taxa}",
         "b4,Study 4,14,2024,Homo sapiens,Feces,Asthma,NA,NA,a,b,NA,NA,NA",
     ]
     data = read("\n".join(["# BugSigDB 2025-08-01, License: CC BY 4.0, URL: x", header, *rows]))
     assert pairs_of(data) == {("Asthma", "Bacillota"), ("Asthma", "Novelgenus")}
-    assert set(data.records["direction"]) == {"decrease"}  # group 1 is the controls
+    assert set(data.records["direction"]) == {"increase"}
     assert (
-        data.summary()["count"].sum() == 4
+        data.summary().query("unit == 'rows'")["count"].sum() == 4
         and "Curator" not in data.records.to_csv()
         and len(data.at_site("mouth")) == 2
     )

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib import sites
-from mdalib.associations import Associations
+from mdalib.evidence.associations import Associations
 from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
 from mdalib.methods.factors import shrink, squared
 from mdalib.methods.numerics import denoised, heterogeneous
+from mdalib.names import sites
 
 
 def share_a_site(data: Associations) -> Matrix:

@@ -4,10 +4,12 @@ from itertools import dropwhile
 
 import pandas as pd
 
-from mdalib.associations import Associations, Ledger, check_size
+from mdalib.cells import Cells
 from mdalib.errors import UserError
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.provenance import Ledger
+from mdalib.limits import check_size
 from mdalib.sources.files import matrix, words
-from mdalib.sources.files.cells import Cells
 from mdalib.sources.files.names import Names, read_names
 
 

@@ -5,13 +5,15 @@ import re
 import numpy as np
 import pandas as pd
 
-from mdalib.associations import Associations, Ledger, check_size
+from mdalib.cells import TOP, Cells
 from mdalib.errors import UserError
-from mdalib.sources import diseases
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.provenance import Ledger
+from mdalib.limits import check_size
+from mdalib.names import diseases
+from mdalib.names.taxa import taxonomy
 from mdalib.sources.files import words
-from mdalib.sources.files.cells import TOP, Cells
 from mdalib.sources.files.words import DECREASE, INCREASE, NO
-from mdalib.sources.taxa import taxonomy
 from mdalib.sources.vocabulary import one_spelling
 
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from mdalib import cells as files
 from mdalib import text
 from mdalib.errors import UserError
-from mdalib.sources.files import cells as files
 from mdalib.sources.files import words
 
 Names = str | Path | Sequence[str]

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
+from mdalib import cells as files
 from mdalib import text
-from mdalib.associations import Associations
+from mdalib.cells import TOP, Cells
 from mdalib.errors import UserError, choose, unknown
-from mdalib.sources import bugsigdb, vocabulary
-from mdalib.sources.files import cells as files
+from mdalib.evidence.associations import Associations
+from mdalib.sources import vocabulary
+from mdalib.sources.bugsigdb import releases
 from mdalib.sources.files import indexed, matrix, records, words
-from mdalib.sources.files.cells import TOP, Cells
 from mdalib.sources.files.names import Names
+from mdalib.sources.scope import Scope
 
 _OPTIONS = ("name", "sheet", "separator", "rows", "diseases", "microbes", "hosts", "conditions", *words.HEADERS)
 
@@ -28,18 +30,11 @@ def _from_frame(frame: pd.DataFrame) -> Cells:
     return Cells("the table", [rows[line] for line in filled], [line + 1 for line in filled])
 
 
-def _signatures(cells: Cells, top: int, name: str, hosts: str, conditions: str) -> Associations:
-    header = cells.rows[top]
-    table = cells.frame(range(top + 1, len(cells.rows)), len(header)).set_axis(header, axis=1)
-    return bugsigdb.from_signatures(table, name, hosts, conditions)
-
-
 def _parser(
-    cells: Cells, name: str, rows: str | None, named: dict[str, str], kept: tuple[str, str]
+    cells: Cells, name: str, rows: str | None, named: dict[str, str], kept: Scope
 ) -> Callable[[], Associations] | None:
-    for top, header in enumerate(cells.rows[:TOP]):
-        if bugsigdb.TAXA in map(str.casefold, header) and not named:
-            return partial(_signatures, cells, top, name, *kept)
+    if not named and (top := releases.header_row(cells)) is not None:
+        return partial(releases.from_sheet, cells, top, name, kept, "")
     if not rows and (found := records.find_header(cells, named)) is not None:
         return partial(records.parse, cells, found, name, named)
     if not named and (found := matrix.find_header(cells)) is not None:
@@ -80,7 +75,7 @@ def read(
     BugSigDB, as in `load`. The table keeps its own names, and gains identifiers and lineages where they are known.
     """
     named = {choose("option", option, _OPTIONS): str(column) for option, column in columns.items()}
-    kept = vocabulary.scope(hosts, conditions)
+    kept = Scope(hosts, conditions)
     if isinstance(source, pd.DataFrame):
         tables, name = {"": _from_frame(source)}, name or "table"
     else:

@@ -7,10 +7,12 @@ from functools import lru_cache
 import pandas as pd
 
 from mdalib import text
-from mdalib.associations import WHOLE_NUMBERS, Associations, Ledger
+from mdalib.cells import TOP, Cells
 from mdalib.errors import unknown
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import WHOLE_NUMBERS
+from mdalib.evidence.provenance import Ledger
 from mdalib.sources.files import words
-from mdalib.sources.files.cells import TOP, Cells
 from mdalib.sources.files.words import DECREASE, INCREASE, NO, YES
 from mdalib.sources.vocabulary import one_spelling
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from mdalib import cells as files
 from mdalib import text
+from mdalib.cells import Cells
 from mdalib.errors import UserError
-from mdalib.sources.files import cells as files
 from mdalib.sources.files import matrix, words
-from mdalib.sources.files.cells import Cells
 
 
 def _loose(name: str) -> str:

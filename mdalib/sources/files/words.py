@@ -22,6 +22,7 @@ HEADERS = {
     "lineage": "lineage",
     "taxid": "taxid, taxon id, ncbi taxid, ncbi taxonomy id, ncbi id, microbe ncbi tax id",
     "disease_id": "disease id, mesh id, disease mesh id",
+    "contrast": "contrast",
     "reported_disease": "reported disease",
     "reported_microbe": "reported microbe",
 }

@@ -1,0 +1,28 @@
+"""One call from a disease to its candidates, by any method."""
+
+import pandas as pd
+
+from mdalib.evidence.associations import Associations
+from mdalib.methods import registry
+from mdalib.methods.registry import MethodLike
+from mdalib.scout.candidates import discover
+from mdalib.scout.scout import Scout
+from mdalib.sources.catalogue import dataset
+from mdalib.sources.vocabulary import find_disease
+
+
+def predict(
+    disease: str,
+    data: Associations | str = "combined",
+    method: MethodLike = "Scout",
+    n: int = 20,
+    site: str | None = None,
+    rank: str | None = None,
+) -> pd.DataFrame:
+    """The microbes most worth testing for a disease. A method other than Scout is fitted on just that site or rank."""
+    data, method = dataset(data), registry.method(method)
+    disease = find_disease(data, disease)  # before the fit, so that a typo costs no time
+    if type(method) is Scout:
+        return discover(data, **method.changes).microbes(disease, n, site, rank)
+    data = data.at_site(site) if site else data
+    return method.fit(data.at_rank(rank) if rank else data).top(disease, n)

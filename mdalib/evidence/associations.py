@@ -1,0 +1,263 @@
+"""`Associations`: the contrasts and findings of a table, seen as records, as votes and as a matrix."""
+
+import copy
+import html
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdalib import storage
+from mdalib.errors import UserError, choose, unknown
+from mdalib.evidence.columns import DECREASE, DETAILS, INCREASE, OF_DISEASE, OF_MICROBE, OF_RECORD, STANDARD, typed
+from mdalib.evidence.contrasts import Findings, details_in
+from mdalib.evidence.provenance import Ledger, Version
+from mdalib.evidence.votes import tally
+from mdalib.limits import check_size
+from mdalib.names import sites
+from mdalib.names.ranks import RANKS
+
+# Built on first use. The large ones are not sent to workers or kept in the cache.
+_TABLES = ("known", "leanings", "_matrix", "_records", "_contrasts")
+_CHECKSUMS = ("checksum", "_records_checksum")
+
+
+def _entities(side: str, columns: tuple[str, ...], records: pd.DataFrame, more: Iterable[str]) -> pd.DataFrame:
+    """A row for each name, with what is known of it. `more` adds names, or rows of an earlier such table."""
+    extra = more.reset_index() if isinstance(more, pd.DataFrame) else pd.DataFrame({side: list(more)})
+    both = pd.concat([typed(part.reindex(columns=[side, *columns])) for part in (records, extra)])
+    return both.drop_duplicates().sort_values([side, *columns]).groupby(side).first()
+
+
+class Associations:
+    """Reports that a microbe is raised or lowered in a disease.
+
+    Names and records are kept sorted, so the order of the input decides nothing. A value never changes:
+    every view is a new one. `diseases` and `microbes` add names that have no record. `details` gives each record's
+    kind of comparison, group sizes and assay; by default they come from columns of `records`, where it has them.
+    """
+
+    def __init__(
+        self,
+        records: pd.DataFrame,
+        name: str = "table",
+        diseases: Iterable[str] = (),
+        microbes: Iterable[str] = (),
+        ledger: Ledger | None = None,
+        details: pd.DataFrame | None = None,
+        versions: tuple[Version, ...] = (),
+    ) -> None:
+        self.name, self.ledger, self.versions = name, ledger, versions
+        self.disease_info = _entities("disease", OF_DISEASE, records, diseases)
+        self.microbe_info = _entities("microbe", OF_MICROBE, records, microbes)
+        check_size(*self.shape)
+        self._findings = Findings.from_records(records, details_in(records) if details is None else details)
+        self.rows = self.diseases.get_indexer(self.field("disease"))
+        self.columns = self.microbes.get_indexer(self.field("microbe"))
+
+    @classmethod
+    def from_full_records(cls, table: pd.DataFrame, name: str, **options: Any) -> "Associations":
+        """A database's table, laid out like `full_records`. Any further column was for its loader alone."""
+        records, details = (table[[own for own in names if own in table]] for names in (STANDARD, DETAILS))
+        return cls(records, name, details=details, **options)
+
+    def with_records(self, records: pd.DataFrame, name: str | None = None, **options: Any) -> "Associations":
+        """A new table from some of `self.records`, changed or not. By its index, each keeps its contrast's details."""
+        details = self._findings.table(DETAILS).loc[records.index]
+        return Associations(records, name or self.name, details=details, versions=self.versions, **options)
+
+    @property
+    def title(self) -> str:
+        """The name, with the version and checksum of any database that is not the pinned copy."""
+        if not self.versions:
+            return self.name
+        return f"{self.name} ({'; '.join(map(str, self.versions))})"
+
+    @property
+    def diseases(self) -> pd.Index:
+        return self.disease_info.index
+
+    @property
+    def microbes(self) -> pd.Index:
+        return self.microbe_info.index
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.diseases), len(self.microbes)
+
+    def field(self, name: str) -> np.ndarray:
+        """One column of the records or of their contrasts, with None where it is not known."""
+        return self._findings.column(name)
+
+    # The three tables are built once. pandas copies on write, so an edit to what is returned never reaches ours.
+    @property
+    def contrasts(self) -> pd.DataFrame:
+        """A row for each comparison in a paper: its disease, site, kind, group sizes and assay."""
+        return self._contrasts.copy(deep=False)
+
+    @property
+    def records(self) -> pd.DataFrame:
+        """A row for each finding: one microbe's change in one contrast."""
+        return self._records.copy(deep=False)
+
+    @property
+    def matrix(self) -> pd.DataFrame:
+        """0 or 1, diseases x microbes."""
+        return self._matrix.copy(deep=False)
+
+    @cached_property
+    def _contrasts(self) -> pd.DataFrame:
+        return self._findings.contrast_table()
+
+    @cached_property
+    def _records(self) -> pd.DataFrame:
+        table = self._findings.table(("disease", "microbe", *OF_RECORD))
+        for side, info in (("microbe", self.microbe_info), ("disease", self.disease_info)):
+            table = table.join(info.dropna(axis=1, how="all"), on=side)
+        return pd.concat([table, pd.DataFrame(self._findings.own, table.index)], axis=1)
+
+    @cached_property
+    def _matrix(self) -> pd.DataFrame:
+        return self.label(self.known.astype(int))
+
+    @property
+    def full_records(self) -> pd.DataFrame:
+        """`records`, with all that `contrasts` says of each: the one table to save."""
+        return self._records.join(self._findings.table(tuple(name for name in DETAILS if name not in self._records)))
+
+    def votes(self, by_site: bool = True) -> pd.DataFrame:
+        """How many papers report each microbe up, down or both ways in each disease, and at each group of sites."""
+        return self.stamp(tally(self._findings.table(("disease", "site", "microbe", "study", "direction")), by_site))
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """Whether each disease (row) and microbe (column) has a record."""
+        known = np.zeros(self.shape, bool)
+        known[self.rows, self.columns] = True
+        known.flags.writeable = False
+        return known
+
+    @cached_property
+    def leanings(self) -> np.ndarray:
+        """For each pair, 1 if most of its papers report an increase, -1 if most report a decrease, and else 0."""
+        votes, leanings = self.votes(by_site=False), np.zeros(self.shape)
+        pairs = self.diseases.get_indexer(votes["disease"]), self.microbes.get_indexer(votes["microbe"])
+        leanings[pairs] = votes["direction"].map({INCREASE: 1, DECREASE: -1}).fillna(0)
+        leanings.flags.writeable = False
+        return leanings
+
+    @property
+    def pair_numbers(self) -> np.ndarray:
+        """For each record, the place of its pair in `known.nonzero()`."""
+        return np.unique(self.rows * self.shape[1] + self.columns, return_inverse=True)[1]
+
+    @property
+    def best_studied(self) -> str:
+        """The disease with the most pairs."""
+        return self.diseases[self.known.sum(axis=1).argmax()]
+
+    @property
+    def n_pairs(self) -> int:
+        return int(self.known.sum())
+
+    @cached_property
+    def _records_checksum(self) -> str:
+        return storage.digest(part.to_csv() for part in (self._records, self.disease_info, self.microbe_info))
+
+    @cached_property
+    def checksum(self) -> str:
+        """The same for equal records and contrasts, whatever their source or order."""
+        return storage.digest([self._records_checksum, self._contrasts.to_csv()])
+
+    def label(self, values: np.ndarray) -> pd.DataFrame:
+        """An array shaped like the matrix, with its names."""
+        return pd.DataFrame(values, index=self.diseases, columns=self.microbes)
+
+    def stamp(self, result: pd.DataFrame) -> pd.DataFrame:
+        """A result from this table. Unless the data are the pinned copies, a column says which version they are."""
+        return result.assign(dataset=self.title) if self.versions else result
+
+    def subset(
+        self, keep: np.ndarray, diseases: np.ndarray | None = None, microbes: np.ndarray | None = None
+    ) -> "Associations":
+        """The records marked in `keep`, holding no trace of the others. Names stay unless a mask is given."""
+        part = copy.copy(self)
+        for derived in (*_TABLES, *_CHECKSUMS):
+            vars(part).pop(derived, None)
+        part.ledger, part.rows, part.columns = None, self.rows[keep], self.columns[keep]
+        part._findings = self._findings.subset(keep)
+        if diseases is not None:
+            part.disease_info, part.rows = self.disease_info[diseases], (diseases.cumsum() - 1)[part.rows]
+        if microbes is not None:
+            part.microbe_info, part.columns = self.microbe_info[microbes], (microbes.cumsum() - 1)[part.columns]
+        return part
+
+    def filter(self, query: str | None = None, **values: Any) -> "Associations":
+        """The records that meet a pandas query and have the given values: `filter("cases >= 20", rank="genus")`."""
+        table = self.full_records
+        for column, wanted in values.items():
+            present = self._column(table, column)
+            spelt = {str(value): value for value in present.dropna().unique()}
+            listed = wanted if pd.api.types.is_list_like(wanted) else [wanted]
+            table = table[present.isin([spelt[choose(column, value, spelt)] for value in listed])]
+        try:
+            table = table.query(query, level=1) if query else table
+        except (NameError, SyntaxError, TypeError, KeyError) as error:
+            raise UserError(f"Cannot filter by {query!r} ({error}); the columns are {', '.join(table)}.") from None
+        return self._view(self._records.loc[table.index], "that filter")
+
+    def at_site(self, site: str) -> "Associations":
+        """The records from one group of body sites, such as "gut" or "mouth"."""
+        group, records = choose("site", site, sites.patterns()), self.records
+        return self._view(records[[group in sites.groups(s) for s in self._column(records, "site")]], f"site {site!r}")
+
+    def at_rank(self, rank: str) -> "Associations":
+        """Records at a rank, with those below it counted for their ancestor and those above it left out."""
+        rank, records = choose("rank", rank, RANKS), self.records
+        cut = self._column(records, "lineage").str.extract(rf"^((?:.*\|)?{rank[0]}__([^|]+))")
+        same = records.get("rank", pd.Series(index=records.index, dtype="str")) == rank
+        # An ancestor that the table already has keeps that name, so that an old name and a new one do not split.
+        own = self.microbe_info[self.microbe_info["rank"] == rank].reset_index()
+        names = cut[0].map(own.drop_duplicates("lineage").dropna(subset="lineage").set_index("lineage")["microbe"])
+        lifted = records.assign(microbe=names.fillna(cut[1]), lineage=cut[0], rank=rank, taxid=None)
+        return self._view(pd.concat([records[same], lifted[~same & cut[0].notna()]]), f"rank {rank!r}")
+
+    def summary(self) -> pd.DataFrame:
+        """What became of every row of the source: kept, merged, or dropped and why."""
+        entries = self.ledger.entries if self.ledger else [("records", "kept", "", len(self))]
+        return pd.DataFrame(entries, columns=["unit", "outcome", "reason", "count"])
+
+    def _column(self, records: pd.DataFrame, column: str) -> pd.Series:
+        if column in records:
+            return records[column]
+        if column in (*STANDARD, *DETAILS):
+            raise UserError(f"The records of {self.name} have no {column}.")
+        raise unknown("column", column, records.columns)
+
+    def _view(self, records: pd.DataFrame, what: str) -> "Associations":
+        if records.empty:
+            raise UserError(f"No record of {self.name} is left with {what}.")
+        return self.with_records(records)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in _TABLES}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the names and records are the same."""
+        return isinstance(other, Associations) and self._records_checksum == other._records_checksum
+
+    def __hash__(self) -> int:
+        return hash(self._records_checksum)
+
+    def __repr__(self) -> str:
+        diseases, microbes = self.shape
+        sizes = f"{diseases:,} diseases x {microbes:,} microbes, {self.n_pairs:,} pairs, {len(self):,} records"
+        return f"{self.title}: {sizes}"
+
+    def _repr_html_(self) -> str:
+        return f'<b class="mathjax_ignore tex2jax_ignore">{html.escape(repr(self))}</b>'

@@ -1,0 +1,76 @@
+"""Diseases to MeSH: by identifier first, then by name."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from mdalib.errors import closest
+from mdalib.names import extensions, mesh
+
+NOT_A_DISEASE = "not a disease"
+_DISEASE_LIKE = re.compile(r"(?i)(itis|oma|osis|emia|pathy|disease|disorder|syndrome|cancer|neoplasm|infection)s?\b")
+_DISEASE_ONTOLOGY = re.compile(r"(?i)(MONDO|DOID|HP|Orphanet)[:_]")
+_A_MEASURE = re.compile(r"(?i)measurement|response to|outcome|treatment|therapy|surgery|exposure|gnosis|^disease ")
+
+
+class Term(NamedTuple):
+    mesh_id: str
+    heading: str
+    match: str = "same"
+
+
+def key(name: str) -> str:
+    """What the spellings of one disease share: "Crohn's disease" and "Disease, Crohn"."""
+    plain = unicodedata.normalize("NFKD", name.casefold())
+    words = re.findall(r"\w+|[+](?!\s)", re.sub(r"['’]s\b|[\u0300-\u036f]", "", plain))
+    return " ".join(sorted(word.removesuffix("s") if len(word) > 4 else word for word in words))
+
+
+@cache
+def _headings() -> dict[str, Term]:
+    every = mesh.descriptors()
+    ill = every[every["mesh_tree_number"].str.match("C|F03")].drop_duplicates("mesh_id")
+    terms = [Term(*row) for row in ill[["mesh_id", "mesh_name"]].to_numpy().tolist()]
+    return {key(term.heading): term for term in terms} | {key(term.mesh_id): term for term in terms}
+
+
+@cache
+def _crosswalk(_version: str) -> dict[str, Term]:
+    rows = extensions.labelled("diseases.csv")[["name", "mesh_id", "heading", "match"]].to_numpy().tolist()
+    found = {
+        key(text): Term(mesh_id, heading) for _, mesh_id, heading, _ in rows if mesh_id for text in (mesh_id, heading)
+    }
+    return found | {key(name): Term(mesh_id, heading, match or "same") for name, mesh_id, heading, match in rows}
+
+
+def labelled(name: str) -> Term | None:
+    """The term from the model-labelled crosswalk alone, which needs no download."""
+    return _crosswalk(extensions.version()).get(key(name))
+
+
+def find(name: str, mesh_id: str | None = None) -> Term | None:
+    """The MeSH term for an identifier, a heading, a synonym or an abbreviation."""
+    if mesh_id and not mesh.IDENTIFIER.fullmatch(mesh_id):  # another ontology's, kept because MeSH lacks the name
+        return labelled(name)
+    for text in (mesh_id, name):
+        if text and (term := labelled(text) or _headings().get(key(text))):
+            return term
+    return None
+
+
+def is_disease(name: str, ontology_id: str | None, cases: str) -> bool:
+    """Whether a condition is a disease. If it is new to us, its ontology, its name or its cases must say so."""
+    if term := find(name):
+        return term.match != NOT_A_DISEASE
+    if _A_MEASURE.search(name):
+        return False
+    return bool(_DISEASE_LIKE.search(name) or _DISEASE_ONTOLOGY.match(ontology_id or "") or "patient" in cases.lower())
+
+
+def suggest(name: str) -> str | None:
+    """A near match, for a person to confirm."""
+    initials = {word[0] for word in key(name).split()}
+    terms = {text: term for text, term in (_headings() | _crosswalk(extensions.version())).items() if term.mesh_id}
+    near = closest(key(name), (text for text in terms if text[0] in initials), cutoff=0.85)
+    return terms[near].heading if near else None

@@ -1,0 +1,42 @@
+"""MeSH's disease headings, and which stands under which."""
+
+import re
+from functools import cache
+
+import pandas as pd
+
+from mdalib.downloads import fetch
+
+IDENTIFIER = re.compile(r"[CD]\d{6,9}")
+
+
+@cache
+def descriptors() -> pd.DataFrame:
+    """A row for each place in MeSH's trees."""
+    return pd.read_csv(fetch("mesh/tree-numbers.tsv"), sep="\t", keep_default_na=False)
+
+
+@cache
+def _trees() -> tuple[dict[str, list[str]], dict[str, str]]:
+    places: dict[str, list[str]] = {}
+    owners = dict(descriptors()[["mesh_tree_number", "mesh_id"]].to_numpy().tolist())
+    for number, mesh_id in owners.items():
+        places.setdefault(mesh_id, []).append(number)
+    return places, owners
+
+
+def steps_up(numbers: list[str], owners: dict[str, str]) -> dict[str, int]:
+    """The headings at and above these tree numbers, each with the fewest steps up to it."""
+    steps: dict[str, int] = {}
+    for number in numbers:
+        for up in range(number.count(".") + 1):
+            above = number.rsplit(".", up)[0]
+            owner = owners.get(above, above)
+            steps[owner] = min(up, steps.get(owner, up))
+    return steps
+
+
+def ancestors(mesh_id: str) -> dict[str, int]:
+    """A descriptor and those above it in the pinned trees."""
+    places, owners = _trees()
+    return steps_up(places.get(mesh_id, []), owners)

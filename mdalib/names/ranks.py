@@ -1,0 +1,3 @@
+"""The ranks of taxonomy, from the top."""
+
+RANKS = ("kingdom", "phylum", "class", "order", "family", "genus", "species")

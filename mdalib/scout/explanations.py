@@ -1,0 +1,103 @@
+"""What drove a score, and the records behind it."""
+
+import numpy as np
+import pandas as pd
+
+from mdalib.evidence.votes import paper_votes
+from mdalib.names import sites
+from mdalib.scout.features import NAMES, REASONS, Evidence, Queries
+from mdalib.scout.scout import Learnt
+from mdalib.similarity.graph import Matrix
+
+SPECIFIC = ("similar microbiomes", "related diseases", "related taxa")
+RELATIVE_WEIGHT = 0.7  # a relative in this disease says about as much as the microbe in a close disease
+PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
+
+
+def factors(learnt: Learnt, features: Matrix) -> pd.DataFrame:
+    """For each microbe, what each reason multiplies its score by. "Often reported" is against the average microbe."""
+    parts = features * learnt.weights
+    parts[:, 0] += learnt.weights[0] * np.log(len(parts))
+    return pd.DataFrame({reason: np.exp(parts @ np.isin(NAMES, names)) for reason, names in REASONS.items()})
+
+
+def in_brief(own: pd.Series) -> str:
+    """The three reasons that raise a score the most."""
+    strong = own[own >= 1.05].nlargest(3)
+    return "; ".join(f"{reason} x{factor:.{1 if factor < 10 else 0}f}" for reason, factor in strong.items())
+
+
+def _known_kin(evidence: Evidence, query: Queries, column: int) -> tuple[np.ndarray, np.ndarray]:
+    """The microbe's ancestors and descendants that the disease already has."""
+    known = query.counts[0] > 0
+    above, below = evidence.ancestors[[column]].indices, evidence.ancestors[:, [column]].nonzero()[0]
+    return above[known[above]], below[known[below]]
+
+
+def known_relative(evidence: Evidence, query: Queries, column: int) -> str:
+    """A flag for a candidate that may only restate a known taxon one rank up or down."""
+    known, names = query.counts[0] > 0, evidence.data.microbes
+    for relation, kin in (
+        ("parent", evidence.parents[:, [column]].nonzero()[0]),
+        ("child", evidence.parents[[column]].indices),
+    ):
+        if known[kin].any():
+            return f"{relation} of {names[kin[known[kin]][0]]}"
+    return ""
+
+
+def _closeness(evidence: Evidence, query: Queries) -> dict[str, Matrix]:
+    return {"similar microbiomes": evidence.alike(query)[0], "related diseases": (query.mesh + query.symptoms**2)[0]}
+
+
+def explain(learnt: Learnt, query: Queries, column: int) -> pd.DataFrame:
+    """Each reason's factor for one microbe, and the facts that it rests on."""
+    evidence, data = learnt.evidence, learnt.evidence.data
+    years = pd.Series(data.field("year")[data.columns == column], dtype=float).dropna()
+    site = int(query.sites[0].argmax())
+    kin = np.concatenate(_known_kin(evidence, query, column)[::-1])
+    facts = {
+        "often reported": f"known for {evidence.degrees[column]} of {data.shape[0]} diseases",
+        "recent reports": f"reported from {years.min():.0f} to {years.max():.0f}" if len(years) else "no year is known",
+        "body site": f"{evidence.site_mentions[site, column]:.0f} mention(s) from the {list(sites.patterns())[site]}"
+        if query.sites.any()
+        else "no site is known",
+        "related taxa": f"this disease has {', '.join(data.microbes[kin[:3]])}"
+        if len(kin)
+        else "no ancestor or descendant",
+    }
+    for reason, closeness in _closeness(evidence, query).items():
+        weights = closeness * data.known[:, column]
+        nearest = [place for place in np.argsort(-weights, kind="stable")[:3] if weights[place] > 0]
+        facts[reason] = f"known for {'; '.join(data.diseases[nearest])}" if nearest else "known for none of them"
+    table = factors(learnt, evidence.features(query)[0]).iloc[column].rename("factor").rename_axis("reason").to_frame()
+    return table.assign(facts=pd.Series(facts)).sort_values("factor", ascending=False)
+
+
+def records_behind(evidence: Evidence, query: Queries, column: int) -> pd.DataFrame:
+    """A row for each paper and group of sites, with that paper's vote.
+
+    The pair's own papers come first. Then come the microbe's in the diseases most like the query, and its nearest
+    relatives' in the query itself.
+    """
+    data, closeness = evidence.data, pd.DataFrame(_closeness(evidence, query))
+    of_disease, of_microbe = ~query.others[0][data.rows], data.columns == column
+    kin = np.concatenate([_known_kin(evidence, query, column)[1], evidence.parents[[column]].indices])
+    keep = of_microbe | (of_disease & np.isin(data.columns, kin))
+    of_disease, of_microbe, rows = of_disease[keep], of_microbe[keep], data.rows[keep]
+
+    table = data.subset(keep).records.reindex(columns=["disease", "microbe", "direction", "site", "study", "year"])
+    weight = closeness.sum(axis=1).to_numpy()[rows]
+    elsewhere = np.where(weight > 0.05, closeness.idxmax(axis=1).to_numpy()[rows], "often reported")
+    table.insert(0, "reason", np.select([of_disease & of_microbe, of_disease], ["known", "related taxa"], elsewhere))
+    table["weight"] = np.where(of_disease, RELATIVE_WEIGHT, weight)
+
+    votes = paper_votes(table)
+    table = table.loc[votes.index].assign(direction=votes["direction"].to_numpy()).drop_duplicates()
+    studies = table["study"].astype("str")
+    table["link"] = (PUBMED + studies + "/").where(studies.str.fullmatch(r"\d+"))
+    table = table.sort_values(["year", "study"], ascending=False, kind="stable", ignore_index=True)
+    # One paper of each disease or relative comes before the second of any.
+    turn = table.groupby(["disease", "microbe"]).cumcount() + table.groupby("disease").cumcount()
+    table["weight"] = (table["weight"] / (1 + turn)).mask(table["reason"] == "known", np.inf)
+    return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True).drop(columns="weight")

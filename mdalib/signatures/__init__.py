@@ -1,0 +1,1 @@
+"""What is known of diseases: which of them a list of microbes resembles."""

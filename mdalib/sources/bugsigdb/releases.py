@@ -1,0 +1,121 @@
+"""Newer exports of BugSigDB: finding, downloading and keeping them."""
+
+import re
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from mdalib import cells, downloads, storage
+from mdalib.errors import DataUnavailable, UserError
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.provenance import Version
+from mdalib.names import extensions
+from mdalib.sources.bugsigdb import signatures
+from mdalib.sources.scope import Scope
+
+ZENODO = "https://zenodo.org/record/{}/files/full_dump.csv"
+GITHUB = "https://raw.githubusercontent.com/waldronlab/BugSigDBExports/{}/full_dump.csv"
+_ADDRESS = re.compile("https?://.*")
+
+
+def _folder() -> Path:
+    """Exports are kept under their checksums, so an update never replaces one that a result names."""
+    return storage.cache_folder() / "bugsigdb"
+
+
+def _pointer(which: str) -> Path:
+    """The file that says which export a release or an address gave."""
+    return _folder() / ("latest" if which == "latest" else storage.digest([which]))
+
+
+def _address(which: str) -> str:
+    if _ADDRESS.fullmatch(which):
+        return which
+    if release := re.fullmatch(r"(?:10\.5281/zenodo\.)?(\d{5,10})", which):
+        address = ZENODO.format(release[1])
+    elif which == "latest" or re.fullmatch("[0-9a-f]{7,40}", which):
+        address = GITHUB.format("devel" if which == "latest" else which)
+    else:
+        raise UserError(
+            f"There is no file {which}; BugSigDB can be 'pinned', 'latest', a release's Zenodo number, or a file."
+        )
+    if downloads.offline_folder():
+        raise DataUnavailable(
+            f"Nothing is downloaded while MDALIB_DATA is set; save {address}, then run `mdalib update FILE`."
+        )
+    return address
+
+
+def _kept(which: str) -> Path | None:
+    """An export that we have, by the name that it was fetched under or by the start of its checksum."""
+    with suppress(OSError):
+        which = _pointer(which).read_text(encoding="utf-8")
+    paths = _folder().glob(f"{which}*.csv") if re.fullmatch("[0-9a-f]{12,64}", which) else ()
+    return next((path for path in paths if downloads.sha256(path) == path.stem), None)
+
+
+def _fetched(which: str) -> Path:
+    """Download or copy an export, and keep it once it is known to read."""
+    _folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=_folder()) as scratch:
+        path = Path(scratch, "full_dump.csv")
+        if Path(which).expanduser().is_file():
+            shutil.copyfile(cells.checked(which), path)
+        else:
+            downloads.download(_address(which), path, None, "save it yourself, and give that file.")
+        read(path, Scope())
+        kept = path.replace(_folder() / f"{downloads.sha256(path)}.csv")
+    return kept
+
+
+def locate(which: str | Path) -> Path:
+    """The export that `bugsigdb=` means. It is downloaded on first use; only `update` moves "latest" on."""
+    which = str(which)
+    if which != "latest" and Path(which).expanduser().is_file():
+        return cells.checked(which)
+    if not (path := _kept(which)):
+        path = _fetched(which)
+        storage.write_text(_pointer(which), path.stem)
+    return path
+
+
+def update(source: str | Path = "latest") -> Path:
+    """Fetch BugSigDB's newest export, or a release, address or file, and make it what `bugsigdb="latest"` means.
+
+    Returns its path in the cache. Keep a copy to repeat your results: the maintainers replace it every hour.
+    """
+    source = str(source)
+    newest = source == "latest" or _ADDRESS.fullmatch(source)
+    path = (None if newest else _kept(source)) or _fetched(source)
+    storage.write_text(_pointer("latest"), path.stem)
+    return path
+
+
+def read(path: Path, scope: Scope) -> Associations:
+    """An export as contrasts and findings, with its date and checksum."""
+    checksum = downloads.sha256(path)
+
+    def parse() -> Associations:
+        sheet = next(iter(cells.tables(path).values()))
+        top = header_row(sheet)
+        if top is None:
+            raise UserError(f"{path.name} is not BugSigDB's export: it has no column 'MetaPhlAn taxon names'.")
+        return from_sheet(sheet, top, "bugsigdb", scope, checksum)
+
+    return storage.remembered("data", [checksum, repr(scope), extensions.version()], parse)
+
+
+def header_row(sheet: cells.Cells) -> int | None:
+    """Where a table's header stands, if it is an export."""
+    return next(
+        (top for top, row in enumerate(sheet.rows[: cells.TOP]) if signatures.TAXA in map(str.casefold, row)), None
+    )
+
+
+def from_sheet(sheet: cells.Cells, top: int, name: str, scope: Scope, checksum: str) -> Associations:
+    header = sheet.rows[top]
+    table = sheet.frame(range(top + 1, len(sheet.rows)), len(header)).set_axis(header, axis=1)
+    dated = re.search(r"\d{4}-\d\d-\d\d", str(sheet.rows[:top]))
+    version = Version("BugSigDB", dated[0] if dated else "undated", checksum)
+    return signatures.from_signatures(table, name, scope, (version,))

@@ -1,0 +1,83 @@
+"""The tuning widget, generated from a method's declaration."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import ipywidgets as ipw
+import pandas as pd
+
+from mdalib import plots
+from mdalib.evaluation import protocols
+from mdalib.evaluation.runner import evaluate, labelled
+from mdalib.evidence.associations import Associations
+from mdalib.methods import registry
+from mdalib.methods.declaration import Range
+from mdalib.methods.prediction import Prediction
+from mdalib.methods.registry import MethodLike
+from mdalib.similarity.recipes import SIDES
+from mdalib.widgets import markup
+from mdalib.widgets.browsers import disease_menu, recipe_box
+from mdalib.widgets.panel import Panel, Progress
+
+SHOWN = ["global_auc", "local_auc", "warm_local_auc", "ndcg20"]
+
+
+def _slider(allowed: Range, value: float) -> ipw.Widget:
+    shared = {"value": value, "continuous_update": False, "tooltip": allowed.about}
+    if allowed.whole:
+        return ipw.IntSlider(min=allowed.low, max=allowed.high, **shared)
+    if allowed.log:
+        return ipw.FloatLogSlider(min=math.log10(allowed.low), max=math.log10(allowed.high), step=0.05, **shared)
+    step = 10 ** math.floor(math.log10((allowed.high - allowed.low) / 50))
+    return ipw.FloatSlider(min=allowed.low, max=allowed.high, step=step, readout_format=".3g", **shared)
+
+
+class Tuner(Panel):
+    def __init__(self, data: Associations, methods: Iterable[MethodLike], disease: str | None, seed: int) -> None:
+        super().__init__()
+        self.data, self.methods, self.seed = data, labelled(methods), seed
+        self.splits = protocols.affordable(data, seed)
+        self._fits: dict[tuple[str, str], Prediction] = {}  # those on screen, so that another disease needs no fit
+        self.use({"method": ipw.Dropdown(options=list(self.methods)), "disease": disease_menu(data, disease)})
+        self.changed("method")
+        self.start()
+
+    def changed(self, name: str) -> None:
+        if name == "method":
+            method = self.methods[self.controls["method"].value]
+            controls = {name: self.controls[name] for name in ("method", "disease")}
+            for side in SIDES if method.squares else ():
+                if isinstance(recipe := getattr(method, f"{side}_similarity"), str):
+                    controls[f"{side}_similarity"] = recipe_box(recipe, side)
+            self.use(
+                controls | {own: _slider(allowed, getattr(method, own)) for own, allowed in method.ranges().items()}
+            )
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        chosen, disease = values.pop("method"), values.pop("disease")
+        default = self.methods[chosen]
+        for name, allowed in default.ranges().items():
+            if not math.isclose(values[name], getattr(default, name)):  # as the slider shows it
+                values[name] = allowed.nearest(values[name] if allowed.whole else float(f"{values[name]:.3g}"))
+            else:
+                del values[name]
+        tuned = default.but(**values)
+        shown = {default.name: default, "Popularity": registry.method("Popularity")}
+        shown = shown if tuned.label == default.label else {"your settings": tuned} | shown
+        run = evaluate(shown, self.data, self.splits, progress=progress)
+        keys = {name: (chosen, method.label) for name, method in shown.items()}
+        self._fits = {key: self._fits.get(key) or shown[name].fit(self.data) for name, key in keys.items()}
+        tops = pd.DataFrame({name: self._fits[key].top(disease, 10)["microbe"] for name, key in keys.items()})
+        options = "" if self.splits.protocol == "loocv" else f", repeats=1, seed={self.seed}"
+        code = f"model = {tuned.code}\nmda.evaluate([model], data, protocol={self.splits.protocol!r}{options})"
+        tables = markup.table(run.summary[SHOWN]) + markup.words(f"Top candidates for {disease}") + markup.table(tops)
+        picture = markup.picture(lambda ax: plots.roc(run, ax=ax), 4.2, 4)
+        return markup.beside(picture, tables) + markup.words(f"{code}\nmodel.fit(data).top({disease!r}, 10)", "pre")
+
+
+def tuner(
+    data: Associations, methods: Iterable[MethodLike] | None = None, disease: str | None = None, seed: int = 0
+) -> Panel:
+    """Change a method, its parameters or its similarities, and see it beside its defaults and Popularity."""
+    return Tuner(data, methods or dict.fromkeys(["KATZHMDA", *registry.methods().index]).keys(), disease, seed)
