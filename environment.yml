@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget
   - beautifulsoup4
   - ipykernel
   - ipywidgets
@@ -16,6 +17,7 @@ dependencies:
   - pandas>=3
   - papermill
   - platformdirs
+  - pyarrow
   - requests
   - scikit-learn
   - scipy

@@ -17,6 +17,7 @@ from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, Network, parameter
 from mdalib.methods.registry import COMPARED, method, published
 from mdalib.names import sites
+from mdalib.names.taxa import resolve_taxa
 from mdalib.scout.candidates import discover
 from mdalib.signatures.enrichment import enrich, export_gmt
 from mdalib.similarity import similarity_matrix
@@ -53,6 +54,7 @@ __all__ = [
     "read",
     "read_similarity",
     "reference_task",
+    "resolve_taxa",
     "similarity_matrix",
     "simulate",
     "sites",

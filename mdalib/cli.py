@@ -13,11 +13,12 @@ import pandas as pd
 from cyclopts import Parameter
 
 import mdalib as mda
-from mdalib import cells, text
+from mdalib import text
 from mdalib.errors import UserError, unknown
 from mdalib.evaluation.runner import labelled
 from mdalib.methods import Method, registry
 from mdalib.scout.candidates import MEANING
+from mdalib.tables import files
 
 LOG = logging.getLogger("mdalib")
 app = cyclopts.App(
@@ -50,7 +51,7 @@ def _methods(names: tuple[str, ...], settings: dict[str, Any]) -> list[Method]:
     found: list[Any] = []
     for name in names:
         if name.endswith(".py"):
-            defined = runpy.run_path(str(cells.checked(name)), run_name="mdalib_user_method").values()
+            defined = runpy.run_path(str(files.checked(name)), run_name="mdalib_user_method").values()
             own = [c for c in defined if isinstance(c, type) and issubclass(c, Method) and not c.is_built_in()]
             if not own:
                 raise UserError(f"{name} defines no subclass of mda.Method.")

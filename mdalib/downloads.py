@@ -6,8 +6,9 @@ import logging
 import os
 from collections.abc import Iterator
 from functools import cache
+from math import inf
 from pathlib import Path
-from time import sleep
+from time import monotonic, sleep
 from typing import Any
 
 from mdalib import storage
@@ -18,8 +19,10 @@ LOG = logging.getLogger("mdalib")
 TIMEOUT = (5, 60)  # seconds to connect, and seconds of silence after that
 PAUSES = (1, 2, 4, 8, 16)  # seconds before each further try
 OFFLINE_TRIES = 3  # where no server answers at all, so that an offline run says so soon
+OFFLINE_SECONDS = 20  # before asking again, or a table's every name would wait for MeSH in turn
 LONGEST_PAUSE = 120  # whatever a server asks for
 USED: dict[str, str] = {}  # the files that this process has read, and their checksums, for the record of a run
+_FAILED: dict[str, tuple[str, float]] = {}  # why and when an address was out of reach
 
 
 class _Damaged(OSError):
@@ -92,7 +95,14 @@ def fetch(name: str) -> Path:
         if offline_folder():
             problem = "differs from the pinned copy" if path.exists() else "is not in the folder that MDALIB_DATA names"
             raise DataUnavailable(f"{name} {problem}; {remedy}")
+        failure, when = _FAILED.get(url, ("", -inf))
+        if monotonic() < when + OFFLINE_SECONDS:
+            raise DataUnavailable(failure)
         LOG.info("Downloading %s", name)
-        download(url, path, checksum, remedy)
+        try:
+            download(url, path, checksum, remedy)
+        except DataUnavailable as error:
+            _FAILED[url] = str(error), monotonic()
+            raise
     USED[name] = checksum
     return path

@@ -12,6 +12,9 @@ class DataUnavailable(UserError):
     """A public table is neither on disk nor within reach."""
 
 
+NEAR = 0.8  # how alike two names must be, for one to be offered in place of the other
+
+
 def closest(name: object, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
     """The choice most like `name`, preferring one that contains it."""
     folded = {choice.casefold(): choice for choice in choices}
@@ -44,3 +47,8 @@ def whole_number(name: str, value: object, least: int) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
         raise UserError(f"{name} must be a whole number of {least} or more, not {value!r}.")
     return value.__index__()
+
+
+def how(option: str, value: str) -> str:
+    """An option of the reader, as it is written in Python and on the command line."""
+    return f"{option}={value!r} (on the command line, FILE::{option}={value})"

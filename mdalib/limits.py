@@ -4,12 +4,18 @@ from mdalib.errors import UserError
 
 MOST_DISEASES, MOST_MICROBES, MOST_CELLS = 10_000, 100_000, 100_000_000
 MOST_BYTES = 250_000_000
+MOST_UNPACKED = 2_000_000_000  # a workbook is a zip of XML, at some 30 bytes a cell
 
 
-def check_size(diseases: int, microbes: int) -> None:
+def check_size(diseases: int, microbes: int, *, at_least: bool = False) -> None:
     """Refuse a matrix past the stated limits, before it is made."""
     if diseases > MOST_DISEASES or microbes > MOST_MICROBES or diseases * microbes > MOST_CELLS:
-        raise UserError(
-            f"{diseases:,} diseases x {microbes:,} microbes is past the limit of {MOST_DISEASES:,} diseases, "
-            f"{MOST_MICROBES:,} microbes and {MOST_CELLS:,} cells; keep fewer, such as one rank or one site."
-        )
+        size = f"{'At least ' if at_least else ''}{diseases:,} diseases x {microbes:,} microbes"
+        limit = f"{MOST_DISEASES:,} diseases, {MOST_MICROBES:,} microbes and {MOST_CELLS:,} cells"
+        raise UserError(f"{size} is past the limit of {limit}; keep fewer, such as one rank or one site.")
+
+
+def check_bytes(name: str, size: int) -> None:
+    """Refuse a file past the stated limit, before it is read."""
+    if size > MOST_BYTES:
+        raise UserError(f"{name} has {size / 1e6:,.0f} MB, past the limit of {MOST_BYTES / 1e6:.0f} MB.")

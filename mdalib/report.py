@@ -3,6 +3,7 @@
 import ast
 import json
 import logging
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from mdalib.errors import UserError, unknown, whole_number
 from mdalib.evaluation import protocols
 from mdalib.evaluation.folds import Splits
 from mdalib.evidence.associations import Associations
-from mdalib.sources import catalogue, vocabulary
+from mdalib.sources import catalogue
 from mdalib.style import plain
 from mdalib.widgets import markup
 
@@ -41,23 +42,58 @@ def _check_injected() -> None:
                     raise unknown("parameter", name, declared)
 
 
+def _file_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)[:40]
+
+
 class Report:
-    """One notebook's data and its folder of results, `output_dir/name`."""
+    """One notebook's data and its folder of results, `output_dir/name`, which never holds two tables' results."""
 
     def __init__(
         self, name: str, dataset: Any, seed: int, output_dir: str, effort: str, default: str = "hmdad"
     ) -> None:
         _check_injected()
         self.effort, self.seed = checked_effort(effort), whole_number("seed", seed, 0)
-        self.folder, self._named = Path(str(output_dir), name), bool(dataset)
-        self._used: dict[str, str] = {}
-        self._versions: dict[str, dict[str, str]] = {}
-        self.data = self._noted(catalogue.dataset(dataset, default))
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self._home, self._named = Path(str(output_dir), name), bool(dataset)
+        self._first = catalogue.dataset(dataset, default)
+        self.data = self._first
         pd.set_option(
             "display.html.use_mathjax", False, "display.float_format", "{:.4g}".format, "display.max_colwidth", 120
         )
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+
+    @property
+    def data(self) -> Associations:
+        return self._data
+
+    @data.setter
+    def data(self, data: Associations) -> None:
+        """A table that takes the first one's place, such as an upload, gets a folder of its own inside."""
+        self._data, self.folder = data, self._home
+        if data.checksum != self._first.checksum:
+            self.folder = self._home / f"{_file_name(data.name)}-{data.checksum[:6]}"
+            self.say(f"The results for {data.name} go to {self.folder}.")
+        self._used: dict[str, str] = {}
+        self._versions: dict[str, dict[str, str]] = {}
+        self._noted(data)
+        self._set_aside_other_results()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._record()
+
+    def _set_aside_other_results(self) -> None:
+        """Move the files of another table out of the way. The first table in a folder's record is its owner."""
+        try:
+            record = json.loads((self.folder / "record.json").read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return
+        owner, checksum = next(iter(record["data"].items()))
+        files = [path for path in self.folder.iterdir() if path.is_file()]
+        if checksum != self.data.checksum and len(files) > 1:
+            aside = storage.unused_beside(self.folder, _file_name(owner))
+            aside.mkdir()
+            for path in files:
+                path.rename(aside / path.name)
+            self.say(f"The earlier results, for {owner}, are now in {aside}.")
 
     def size(self, quick: T, normal: T, full: T) -> T:
         """One of three, by `effort`."""
@@ -70,7 +106,7 @@ class Report:
     def disease(self, wanted: str | None, preferred: str = "Asthma") -> str:
         """The disease that was asked for; or else `preferred`, or failing that the best-studied one."""
         try:
-            return vocabulary.find_disease(self.data, wanted or preferred)
+            return self.data.find_disease(wanted or preferred)
         except UserError:
             if wanted:
                 raise
@@ -93,9 +129,11 @@ class Report:
         """Show the figure of an `ax` and save it as PNG and SVG, labelled with its data set."""
         figure = ax.figure
         figure.supxlabel(f"Data: {plain(self._name(data), 120)}", x=0.995, ha="right", fontsize=7.5, color="#555555")
-        figure.savefig(self.folder / f"{name}.png", dpi=200)
-        with plt.rc_context({"svg.hashsalt": "mdalib"}):  # so that a rerun writes the same bytes
-            figure.savefig(self.folder / f"{name}.svg", dpi=200, metadata={"Date": None})
+        with storage.replacing(self.folder / f"{name}.png") as partial:
+            figure.savefig(partial, format="png", dpi=200)
+        # The salt makes a rerun write the same bytes.
+        with plt.rc_context({"svg.hashsalt": "mdalib"}), storage.replacing(self.folder / f"{name}.svg") as partial:
+            figure.savefig(partial, format="svg", dpi=200, metadata={"Date": None})
         display(figure)  # now, so that it comes before the sentence that reads it
         plt.close(figure)
 

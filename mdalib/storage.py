@@ -1,6 +1,7 @@
 """Where things are kept: the bundled tables and notebooks, and the user's cache."""
 
 import hashlib
+import itertools
 import os
 import pickle
 import shutil
@@ -101,3 +102,8 @@ def remembered(kind: str, key: Iterable[bytes | str], make: Callable[[], T]) -> 
     if (value := recall(path)) is None:
         keep(path, value := make())
     return value
+
+
+def unused_beside(path: Path, what: str) -> Path:
+    """A name next to `path` that nothing has yet, such as "report.earlier-1"."""
+    return next(own for n in itertools.count(1) if not (own := path.with_name(f"{path.name}.{what}-{n}")).exists())

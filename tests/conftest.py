@@ -1,3 +1,4 @@
+import logging
 import os
 import tempfile
 from pathlib import Path
@@ -29,6 +30,15 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("MDALIB_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"CI allows no skip: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _logging_as_in_a_library():
+    """The command line sends messages to the standard error of its own test."""
+    yield
+    log = logging.getLogger("mdalib")
+    log.handlers, log.propagate = [], True
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
 
 
 @contextmanager
@@ -44,10 +45,22 @@ def server(folder: Path, environment: dict):
 
 def run_all(page, address: str) -> None:
     page.goto(address)
-    idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
-    page.wait_for_function(idle)
+    page.wait_for_function(IDLE)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
-    page.wait_for_function(idle)
+    page.wait_for_function(IDLE)
+
+
+def run_from(page, text: str) -> None:
+    """Run the first cell that holds some text, and all below it."""
+    page.evaluate(
+        """text => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.sharedModel.source.includes(text));
+            return jupyterapp.commands.execute('notebook:run-all-below').then(() => null);
+        }""",
+        text,
+    )
+    page.wait_for_function(IDLE)
 
 
 def upload(page, path: Path) -> None:

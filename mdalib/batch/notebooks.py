@@ -37,7 +37,10 @@ def copy_to(folder: Path) -> list[Path]:
         if (target := folder / source.name).exists() and target.read_bytes() != source.read_bytes():
             raise UserError(f"{target} differs from ours and would be lost; move it, or choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    return [Path(shutil.copyfile(source, folder / source.name)) for source in bundled()]
+    for source in bundled():
+        with storage.replacing(folder / source.name) as partial:
+            shutil.copyfile(source, partial)
+    return [folder / source.name for source in bundled()]
 
 
 def parameters(path: Path) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 import nbformat
 
+from mdalib import storage
+
 _STYLE = (
     "body{font:15px/1.5 system-ui,sans-serif;max-width:70em;margin:2em auto;padding:0 1em}"
     "td,th{padding:.4em .8em;text-align:left;vertical-align:top;border-bottom:1px solid #ddd}"
@@ -26,11 +28,11 @@ def write_page(path: Path) -> None:
                 cell.outputs.remove(output)  # a progress bar
             if "image/png" in data:
                 output.metadata.setdefault("image/png", {})["alt"] = "A figure, described in the text around it"
-    nbformat.write(notebook, path)
+    storage.write_text(path, nbformat.writes(notebook) + "\n")
     exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
     exporter.log.setLevel("ERROR")
     page = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})[0]
-    path.with_suffix(".html").write_text(page, encoding="utf-8")
+    storage.write_text(path.with_suffix(".html"), page)
 
 
 def _link(root: Path, path: Path, text: str) -> str:
@@ -59,9 +61,9 @@ def write_index(root: Path, record: dict) -> None:
         rows.append(f"<tr><td>{heading}<br><small>{files}</small></td><td>{data}</td><td>{state}</td></tr>")
     extras = ", ".join(_link(root, root / name, name) for name in ("run.json", "sweep.csv") if (root / name).exists())
     header = "<tr><th>Notebook, tables and figures</th><th>Data</th><th>Time</th></tr>"
-    (root / "index.html").write_text(
+    storage.write_text(
+        root / "index.html",
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>mdalib report</title><style>{_STYLE}</style>'
         f"<h1>mdalib report</h1><p>Started {record['started']}. Parameters, checksums and versions: {extras}.</p>"
         f"<table>{header}{''.join(rows)}</table></html>",
-        encoding="utf-8",
     )

@@ -14,7 +14,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from mdalib import __version__, text
+from mdalib import __version__, storage, text
 from mdalib.batch import notebooks, pages
 from mdalib.batch.notebooks import Done, Job
 from mdalib.efforts import checked_effort
@@ -81,12 +81,7 @@ def _collect(jobs: Sequence[Job], varied: Sequence[str], root: Path) -> None:
             front = {"notebook": job.notebook.stem} | {name: text.inert(job.values.get(name)) for name in varied}
             tables.append(table.assign(**front)[list(dict.fromkeys([*front, *table]))])
     if tables:
-        pd.concat(tables).to_csv(root / "sweep.csv", index=False, lineterminator="\n")
-
-
-def _beside(out: Path, what: str) -> Path:
-    """An unused name next to `out`."""
-    return next(path for n in itertools.count(1) if not (path := out.with_name(f"{out.name}.{what}-{n}")).exists())
+        storage.write_text(root / "sweep.csv", pd.concat(tables).to_csv(index=False, lineterminator="\n"))
 
 
 def _publish(staged: Path, out: Path, failed: bool) -> Path:
@@ -99,8 +94,8 @@ def _publish(staged: Path, out: Path, failed: bool) -> Path:
         staged.rmdir()
         return out
     if failed:
-        return staged.rename(_beside(out, "failed"))
-    LOG.info("The earlier report is now in %s", out.rename(_beside(out, "earlier")))
+        return staged.rename(storage.unused_beside(out, "failed"))
+    LOG.info("The earlier report is now in %s", out.rename(storage.unused_beside(out, "earlier")))
     return staged.rename(out)
 
 
@@ -121,7 +116,7 @@ def run(
     # Our own comes from the code, since a checkout's install keeps the version that it was made with.
     record["versions"] = {"python": platform.python_version(), "mdalib": __version__}
     record["versions"] |= {name: metadata.version(name) for name in PACKAGES}
-    staged, finished = _beside(out, "running"), []
+    staged, finished = storage.unused_beside(out, "running"), []
     staged.mkdir(parents=True)
     LOG.info("Running %d notebook(s), %d at a time", len(planned), workers)
     parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
@@ -138,7 +133,7 @@ def run(
         )
     finished.sort(key=lambda done: planned.index(done.job))
     record["notebooks"] = [_entry(done, staged) for done in finished]
-    (staged / "run.json").write_text(json.dumps(record, indent=1), encoding="utf-8")
+    storage.write_text(staged / "run.json", json.dumps(record, indent=1))
     if grid:
         _collect(planned, list(grid), staged)
     pages.write_index(staged, record)

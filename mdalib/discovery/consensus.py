@@ -10,7 +10,6 @@ from mdalib.evidence.associations import Associations
 from mdalib.methods.prediction import ranked
 from mdalib.methods.registry import MethodLike
 from mdalib.sources.catalogue import dataset
-from mdalib.sources.vocabulary import find_disease
 from mdalib.ties import chance_within, standing
 
 
@@ -22,10 +21,10 @@ def consensus(
 ) -> pd.DataFrame:
     """Candidates by their mean reciprocal place, with each method's place and the share that put it in their top n."""
     data, n = dataset(data), whole_number("n", n, 1)
-    row = data.diseases.get_loc(find_disease(data, disease))
-    unknown, places, inside = ~data.known[row], {}, []
+    choice = data.ask(disease)
+    unknown, places, inside = ~data.known_for(choice), {}, []
     for label, method in labelled(methods).items():
-        scores = method.fit(data).values[row, unknown]
+        scores = method.fit(data).of(choice)[unknown]
         above, group = standing(scores, scores)
         places[label] = above + (group + 1) / 2
         inside.append(chance_within(n, above, group))
@@ -36,4 +35,4 @@ def consensus(
         "score": (11 / (10 + each)).mean(axis=1),
         "agreement": sum(inside) / len(inside),
     }
-    return data.stamp(ranked(pd.DataFrame(both).join(each), n))
+    return data.stamp(ranked(pd.DataFrame(both).join(each), n).assign(disease=choice.name))

@@ -1,5 +1,7 @@
 """One call from a disease to its candidates, by any method."""
 
+import logging
+
 import pandas as pd
 
 from mdalib.evidence.associations import Associations
@@ -8,7 +10,6 @@ from mdalib.methods.registry import MethodLike
 from mdalib.scout.candidates import discover
 from mdalib.scout.scout import Scout
 from mdalib.sources.catalogue import dataset
-from mdalib.sources.vocabulary import find_disease
 
 
 def predict(
@@ -19,10 +20,14 @@ def predict(
     site: str | None = None,
     rank: str | None = None,
 ) -> pd.DataFrame:
-    """The microbes most worth testing for a disease. A method other than Scout is fitted on just that site or rank."""
+    """The microbes most worth testing for a disease. What is known for it or for one of its subtypes is left out.
+
+    A method other than Scout is fitted on just that site or rank.
+    """
     data, method = dataset(data), registry.method(method)
-    disease = find_disease(data, disease)  # before the fit, so that a typo costs no time
+    choice = data.ask(disease)  # before the fit, so that a typo costs no time
+    logging.getLogger("mdalib").info("Candidates for %s", choice.told(disease))
     if type(method) is Scout:
         return discover(data, **method.changes).microbes(disease, n, site, rank)
     data = data.at_site(site) if site else data
-    return method.fit(data.at_rank(rank) if rank else data).top(disease, n)
+    return method.fit(data.at_rank(rank) if rank else data).top(choice.name, n, subtypes=True)

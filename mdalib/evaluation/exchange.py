@@ -1,5 +1,6 @@
 """Splits out to CSV files, and scores made elsewhere back in."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +30,10 @@ def export_splits(splits: Splits, folder: str | Path) -> Path:
             table.insert(0, "split", split.name)
             tables[name].append(table)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, parts in tables.items():
-        storage.write_text(folder / f"{name}.csv", text.to_csv(pd.concat(parts, ignore_index=True)))
+    with ExitStack() as together:  # none takes its place until all three are written
+        for name, parts in tables.items():
+            partial = together.enter_context(storage.replacing(folder / f"{name}.csv"))
+            partial.write_text(text.to_csv(pd.concat(parts, ignore_index=True)), encoding="utf-8")
     return folder
 
 

@@ -76,7 +76,7 @@ def _transfer(data: Associations, seed: int, target: Any = None) -> Plan:
     if target is None:
         raise UserError("The transfer protocol needs the database to test on, such as target='peryton'.")
     other, mark = dataset(target), "(target)"
-    parts = vocabulary.standardise(data.full_records), vocabulary.standardise(other.full_records).assign(source=mark)
+    parts = vocabulary.harmonise(data).full_records, vocabulary.harmonise(other).full_records.assign(source=mark)
     versions = tuple(dict.fromkeys(data.versions + other.versions))
     both = Associations.from_full_records(pd.concat(parts, ignore_index=True), data.name, versions=versions)
     tested, studies = both.field("source") == mark, pd.Series(both.field("study"))

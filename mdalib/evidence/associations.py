@@ -2,6 +2,7 @@
 
 import copy
 import html
+import logging
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -16,7 +17,7 @@ from mdalib.evidence.contrasts import Findings, details_in
 from mdalib.evidence.provenance import Ledger, Version
 from mdalib.evidence.votes import tally
 from mdalib.limits import check_size
-from mdalib.names import sites
+from mdalib.names import asking, sites
 from mdalib.names.ranks import RANKS
 
 # Built on first use. The large ones are not sent to workers or kept in the cache.
@@ -217,12 +218,61 @@ class Associations:
         """Records at a rank, with those below it counted for their ancestor and those above it left out."""
         rank, records = choose("rank", rank, RANKS), self.records
         cut = self._column(records, "lineage").str.extract(rf"^((?:.*\|)?{rank[0]}__([^|]+))")
-        same = records.get("rank", pd.Series(index=records.index, dtype="str")) == rank
-        # An ancestor that the table already has keeps that name, so that an old name and a new one do not split.
-        own = self.microbe_info[self.microbe_info["rank"] == rank].reset_index()
-        names = cut[0].map(own.drop_duplicates("lineage").dropna(subset="lineage").set_index("lineage")["microbe"])
-        lifted = records.assign(microbe=names.fillna(cut[1]), lineage=cut[0], rank=rank, taxid=None)
-        return self._view(pd.concat([records[same], lifted[~same & cut[0].notna()]]), f"rank {rank!r}")
+        lineage, name = cut[0], cut[1]
+        # A taxon that the table already has keeps that name, so that an old name and a new one do not split.
+        own = self.microbe_info[self.microbe_info["rank"] == rank].reset_index().dropna(subset="lineage")
+        own = own.drop_duplicates("lineage").set_index("lineage")
+        names, ids = lineage.map(own["microbe"]).fillna(name), lineage.map(own["taxid"])
+        lifted = records.assign(microbe=names, lineage=lineage, rank=rank, taxid=ids)
+        unplaced = records[records["lineage"].isna()]
+        as_given = unplaced[unplaced.reindex(columns=["rank"])["rank"] == rank]
+
+        ledger, kept = Ledger(), pd.concat([lifted[lineage.notna()], as_given])
+        ledger.add("records", "dropped", f"the microbe has no {rank}", len(records) - len(unplaced) - lineage.count())
+        ledger.add("records", "dropped", "the microbe's name is not known", len(unplaced) - len(as_given))
+        ledger.add("records", "kept", "", len(kept))
+        if len(kept) < len(records):
+            logging.getLogger("mdalib").log(
+                logging.WARNING if self.understood else logging.INFO, "At the rank of %s: %s", rank, ledger.line()
+            )
+        return self._view(kept, f"rank {rank!r}", ledger)
+
+    @property
+    def understood(self) -> str:
+        """For a user's table, one line on how it was read: which columns, how many rows, what was left out."""
+        if not self.ledger or not self.ledger.layout:
+            return ""
+        line = f"Read {self.name} as {self.ledger.layout}. {self.ledger.line()}"
+        for side, known in (("diseases", self.disease_info["disease_id"]), ("microbes", self.microbe_info["lineage"])):
+            if len(strange := known.index[known.isna()]):
+                line += f" New to us: {len(strange):,} of the {side}, such as {', '.join(map(repr, strange[:3]))}."
+        return line
+
+    def ask(self, disease: str, subtypes: bool = True) -> asking.Choice:
+        """The disease that a name, synonym, abbreviation or MeSH identifier means here, with its subtypes."""
+        return asking.disease_in(self.disease_info["disease_id"], disease, self.name, subtypes)
+
+    def find_disease(self, disease: str) -> str:
+        """The one row of the matrix that a name means."""
+        choice = self.ask(disease, subtypes=False)
+        if choice.name not in self.diseases:
+            raise UserError(
+                f"{self.name} has {choice.name} only as {' or '.join(map(repr, choice.members))}; give one."
+            )
+        return choice.name
+
+    def find_microbe(self, microbe: str) -> np.ndarray:
+        """The columns of the taxon that a name, lineage or NCBI identifier means; several if it has several names."""
+        return asking.microbe_in(self.microbe_info["lineage"], microbe, self.name)
+
+    def known_for(self, choice: asking.Choice) -> np.ndarray:
+        """Whether each microbe has a record for a disease or one of its subtypes, under any of its names."""
+        return self.with_synonyms(self.known[self.diseases.get_indexer(choice.members)].any(axis=0))
+
+    def with_synonyms(self, marked: np.ndarray) -> np.ndarray:
+        """A mask of microbes, with the columns added that are the same taxa under other names."""
+        lineages = self.microbe_info["lineage"]
+        return marked | lineages.isin(lineages[marked].dropna()).to_numpy()
 
     def summary(self) -> pd.DataFrame:
         """What became of every row of the source: kept, merged, or dropped and why."""
@@ -236,10 +286,10 @@ class Associations:
             raise UserError(f"The records of {self.name} have no {column}.")
         raise unknown("column", column, records.columns)
 
-    def _view(self, records: pd.DataFrame, what: str) -> "Associations":
+    def _view(self, records: pd.DataFrame, what: str, ledger: Ledger | None = None) -> "Associations":
         if records.empty:
             raise UserError(f"No record of {self.name} is left with {what}.")
-        return self.with_records(records)
+        return self.with_records(records, ledger=ledger)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _TABLES}
@@ -260,4 +310,5 @@ class Associations:
         return f"{self.title}: {sizes}"
 
     def _repr_html_(self) -> str:
-        return f'<b class="mathjax_ignore tex2jax_ignore">{html.escape(repr(self))}</b>'
+        content = f"<b>{html.escape(repr(self))}</b><br>{html.escape(self.understood)}"
+        return f'<div class="mathjax_ignore tex2jax_ignore">{content}</div>'

@@ -22,10 +22,24 @@ class Ledger:
     """What became of a source's rows."""
 
     entries: list[tuple[str, str, str, int]] = field(default_factory=list)
+    layout: str = ""  # how a user's table was read
 
     def add(self, unit: str, outcome: str, reason: str, count: int) -> None:
         if count:
             self.entries.append((unit, outcome, reason, int(count)))
+
+    def line(self) -> str:
+        """The entries in a few words."""
+        parts = []
+        for outcome, words in (("kept", "Kept"), ("dropped", "Left out"), ("merged", "Merged"), ("split", "Split")):
+            told = [
+                f"{count:,} {unit.removesuffix('s') if count == 1 else unit}" + (f" ({reason})" if reason else "")
+                for unit, own, reason, count in self.entries
+                if own == outcome and (unit, own) != ("cells", "dropped")
+            ]
+            more = [f"and {len(told) - 8} more"] if len(told) > 8 else []
+            parts += [f"{words} {', '.join(told[:8] + more)}."] if told else []
+        return " ".join(parts)
 
     def drop(self, rows: pd.DataFrame, unwanted: pd.Series, reason: str, unit: str = "rows") -> pd.DataFrame:
         """The rows that are not `unwanted`, with the others accounted for."""

@@ -8,7 +8,7 @@ import pandas as pd
 from mdalib import ties
 from mdalib.errors import whole_number
 from mdalib.evidence.associations import Associations
-from mdalib.sources.vocabulary import find_disease
+from mdalib.names.asking import Choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +24,19 @@ class Prediction:
         """Shaped like `data.matrix`."""
         return self.data.label(self.values)
 
-    def top(self, disease: str, n: int = 15) -> pd.DataFrame:
-        """The best microbes for a disease, known pairs left out. Tied scores share a place."""
-        row = self.data.diseases.get_loc(find_disease(self.data, disease))
-        table = pd.DataFrame({"microbe": self.data.microbes, "score": self.values[row]})
+    def of(self, choice: Choice) -> np.ndarray:
+        """Each microbe's score for a disease: the mean over it and the subtypes that it takes in."""
+        return self.values[self.data.diseases.get_indexer(choice.members)].mean(axis=0)
+
+    def top(self, disease: str, n: int = 15, subtypes: bool = False) -> pd.DataFrame:
+        """The best microbes for a disease, known pairs left out. Tied scores share a place.
+
+        A row's own name means that row alone, as in the papers. Any other name, or `subtypes=True`, takes in subtypes.
+        """
+        choice = self.data.ask(disease, subtypes)
+        table = pd.DataFrame({"microbe": self.data.microbes, "score": self.of(choice)})
         table["diseases_known"] = self.data.known.sum(axis=0)
-        return self.data.stamp(ranked(table[~self.data.known[row]], n))
+        return self.data.stamp(ranked(table[~self.data.known_for(choice)], n).assign(disease=choice.name))
 
     def top_pairs(self, n: int = 15) -> pd.DataFrame:
         """The best pairs over all diseases, known pairs left out."""

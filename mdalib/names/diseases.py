@@ -1,14 +1,15 @@
-"""Diseases to MeSH: by identifier first, then by name."""
+"""Diseases to MeSH: by name first, then by identifier."""
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from mdalib.errors import closest
+from mdalib import storage
+from mdalib.errors import DataUnavailable, closest
 from mdalib.names import extensions, mesh
 
-NOT_A_DISEASE = "not a disease"
+BROADER, NOT_A_DISEASE = "broader", "not a disease"
 _DISEASE_LIKE = re.compile(r"(?i)(itis|oma|osis|emia|pathy|disease|disorder|syndrome|cancer|neoplasm|infection)s?\b")
 _DISEASE_ONTOLOGY = re.compile(r"(?i)(MONDO|DOID|HP|Orphanet)[:_]")
 _A_MEASURE = re.compile(r"(?i)measurement|response to|outcome|treatment|therapy|surgery|exposure|gnosis|^disease ")
@@ -20,6 +21,7 @@ class Term(NamedTuple):
     match: str = "same"
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What the spellings of one disease share: "Crohn's disease" and "Disease, Crohn"."""
     plain = unicodedata.normalize("NFKD", name.casefold())
@@ -53,10 +55,32 @@ def find(name: str, mesh_id: str | None = None) -> Term | None:
     """The MeSH term for an identifier, a heading, a synonym or an abbreviation."""
     if mesh_id and not mesh.IDENTIFIER.fullmatch(mesh_id):  # another ontology's, kept because MeSH lacks the name
         return labelled(name)
-    for text in (mesh_id, name):
+    for text in (name, mesh_id):
         if text and (term := labelled(text) or _headings().get(key(text))):
             return term
-    return None
+    # MeSH files every cancer under "Neoplasms".
+    return _headings().get(key(re.sub(r"(?i)\b(cancer|tumou?r)s?\b", "neoplasms", name)))
+
+
+def find_anyway(name: str) -> Term | None:
+    """`find`, from the crosswalk alone if MeSH is out of reach."""
+    try:
+        return find(name)
+    except DataUnavailable:
+        return labelled(name)
+
+
+def as_said(name: str) -> Term | None:
+    """The term for a typed name, which may leave out its last word: "celiac", "bipolar"."""
+    completed = [f"{name} {word}" for word in ("disease", "disorder", "syndrome") if len(key(name)) > 3]
+    return next(filter(None, map(find_anyway, [name, *completed])), None)
+
+
+def meanings(word: str) -> list[Term]:
+    """The diseases that an ambiguous abbreviation can mean, or the one heading that answers a word best."""
+    said = storage.table("disease_words.csv")
+    headings = said.loc[said["word"].map(key) == key(word), "heading"]
+    return [as_said(heading) or Term("", heading) for heading in headings]
 
 
 def is_disease(name: str, ontology_id: str | None, cases: str) -> bool:

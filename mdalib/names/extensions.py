@@ -7,6 +7,8 @@ import pandas as pd
 
 from mdalib import storage
 from mdalib.errors import UserError
+from mdalib.tables import files
+from mdalib.tables.cells import header_key
 
 TABLES = ("diseases.csv", "microbes.csv")
 
@@ -25,20 +27,17 @@ def version() -> str:
 
 
 def _read(path: Path, columns: list[str]) -> pd.DataFrame:
-    from mdalib import cells
-    from mdalib.sources.files import words  # here, since the reader itself needs the vocabulary
-
-    table, keys = cells.tables(cells.checked(path))[""], {words.header_key(column): column for column in columns}
-    headers = [[keys.get(words.header_key(cell)) for cell in row] for row in table.rows[: cells.TOP]]
-    header = max(headers, key=lambda row: len(set(row) - {None}))
-    if missing := [column for column in columns[:3] if column not in header]:
+    sheet, keys = files.first_sheet(path), {header_key(column): column for column in columns}
+    found = [{keys.get(header_key(cell)) for cell in row} - {None} for row in sheet.head]
+    top = found.index(max(found, key=len))
+    if missing := [column for column in columns if column not in {*found[top], "match"}]:
         raise UserError(f"{path} lacks the column {missing[0]!r}; its columns should be {', '.join(columns)}.")
-    top = headers.index(header)
-    below = [row for row in range(top + 1, len(table.rows)) if not table.rows[row][0].startswith("#")]
-    body = table.body([row for row in below if table.rows[row] != table.rows[top]], len(header))
-    if (blank := body[header.index("name")] == "").any():
+    table = sheet.without_comments().table(top - sum(row[0].startswith("#") for row in sheet.head[:top]))
+    body = table.body[(table.body != table.header).any(axis=1)]
+    body = body.set_axis([keys.get(header_key(cell)) for cell in table.header], axis=1)
+    if (blank := body["name"] == "").any():
         raise table.error(blank.idxmax(), "the name is missing; fill it in or delete the row.")
-    return pd.DataFrame({column: body[header.index(column)] for column in columns if column in header})
+    return body[[column for column in columns if column in body]]
 
 
 def labelled(name: str) -> pd.DataFrame:

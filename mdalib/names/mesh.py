@@ -5,6 +5,7 @@ from functools import cache
 
 import pandas as pd
 
+from mdalib import storage
 from mdalib.downloads import fetch
 
 IDENTIFIER = re.compile(r"[CD]\d{6,9}")
@@ -40,3 +41,19 @@ def ancestors(mesh_id: str) -> dict[str, int]:
     """A descriptor and those above it in the pinned trees."""
     places, owners = _trees()
     return steps_up(places.get(mesh_id, []), owners)
+
+
+@cache
+def headings_over(mesh_id: str) -> dict[str, int]:
+    """`ancestors`, also for the headings that are newer than the pinned trees."""
+    if not IDENTIFIER.fullmatch(mesh_id):
+        return {mesh_id: 0}
+    steps = {mesh_id: 0} | ancestors(mesh_id)
+    for parent in _newer_parents().get(mesh_id, ()):
+        steps = {above: up + 1 for above, up in headings_over(parent).items()} | steps
+    return steps
+
+
+@cache
+def _newer_parents() -> dict[str, list[str]]:
+    return storage.table("disease_parents.csv").groupby("mesh_id")["parent"].agg(list).to_dict()

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 
 from mdalib.evidence.associations import Associations
 from mdalib.methods import Method
-from mdalib.sources.vocabulary import find_disease
 from mdalib.style import BLUE, GREEN, ORANGE, RED, axes, plain, titled
 
 Places = dict[str, tuple[float, float]]
@@ -54,7 +53,7 @@ def network(data: Associations, disease: str | None = None, most: int = 16, ax: 
     """The best-connected corner of the network, or the part around one disease."""
     table, title = data.matrix, "The best-connected corner"
     if disease is not None:
-        disease = find_disease(data, disease)
+        disease = data.find_disease(disease)
         table, title = table.loc[:, table.loc[disease] == 1], f"Around {disease}"
     table = table[table.sum().nlargest(most).index.sort_values()]
     shared = table.sum(axis=1)

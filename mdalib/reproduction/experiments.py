@@ -12,7 +12,6 @@ from mdalib.evaluation.runner import evaluate
 from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, registry
 from mdalib.methods.registry import MethodLike
-from mdalib.sources.vocabulary import find_disease
 
 
 def grid(method: MethodLike, splits: Splits, metric: str = "global_auc", **values: Sequence[Any]) -> pd.Series:
@@ -37,7 +36,7 @@ def ablations() -> dict[str, Method]:
 
 def without_disease(data: Associations, disease: str) -> Associations:
     """The table with every record of one disease removed. The disease keeps its name and annotations."""
-    return data.subset(data.rows != data.diseases.get_loc(find_disease(data, disease)))
+    return data.subset(data.rows != data.diseases.get_loc(data.find_disease(disease)))
 
 
 def case_studies(data: Associations, method: str) -> pd.DataFrame:

@@ -11,14 +11,13 @@ from mdalib import storage
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
 from mdalib.methods.prediction import ranked
-from mdalib.names import diseases, extensions, sites
+from mdalib.names import asking, extensions, sites
 from mdalib.names.ranks import RANKS
 from mdalib.scout import explanations
 from mdalib.scout.direction import Directions, in_words
 from mdalib.scout.features import Queries
 from mdalib.scout.scout import Scout
 from mdalib.sources.catalogue import dataset
-from mdalib.sources.vocabulary import find_disease, find_microbe, mesh_id
 
 MEANING = (
     "probability: the chance that the pair is reported, if these records grow by a quarter and the new studies add "
@@ -37,13 +36,14 @@ class Discovery:
     def microbes(
         self, disease: str, n: int = 20, site: str | None = None, rank: str | None = None, specific: bool = False
     ) -> pd.DataFrame:
-        """Candidates for a disease. `specific` ranks by what sets it apart from others at its sites."""
-        return self._answer(self._query(disease), n, site, rank, specific)
+        """Candidates for a disease with its subtypes. `specific` ranks by what sets it apart at its sites."""
+        choice = self.data.ask(disease)
+        return self._answer(choice.name, self._query(choice), n, site, rank, specific)
 
     def every_disease(self, n: int = 10) -> pd.DataFrame:
         """The best `n` candidates of each disease, in one table."""
-        lists = pd.concat({name: self.microbes(name, n) for name in self.data.diseases}, names=["disease", None])
-        return lists.reset_index("disease").reset_index(drop=True)
+        lists = pd.concat([self.microbes(name, n) for name in self.data.diseases], ignore_index=True)
+        return lists[["disease", *lists.columns.drop("disease")]]
 
     def new_disease(
         self,
@@ -57,19 +57,19 @@ class Discovery:
         """Candidates for a disease that the data lacks, from its MeSH term, its site or a few known microbes."""
         if not (mesh or site or len(microbes)):
             raise UserError("Describe the new disease by its MeSH term, its site or a few known microbes.")
-        identifier = mesh_id(mesh) if mesh else None
-        if mesh and not identifier:
-            near = diseases.suggest(mesh)
-            raise UserError(f"{mesh!r} is not a MeSH disease" + (f"; did you mean {near!r}?" if near else "."))
-        named = [find_microbe(self.data, name) for name in ([microbes] if isinstance(microbes, str) else microbes)]
-        query = self._evidence.new_query(identifier, self.data.microbes.isin(named).astype(float))
-        return self._answer(query, n, site, rank, specific)
+        term, known = asking.any_disease(mesh) if mesh else None, np.zeros(self.data.shape[1])
+        for name in [microbes] if isinstance(microbes, str) else microbes:
+            known[self.data.find_microbe(name)] = 1
+        query = self._evidence.new_query(term.mesh_id if term else None, known)
+        return self._answer(term.heading if term else "a new disease", query, n, site, rank, specific)
 
     def diseases(self, microbe: str, n: int = 20) -> pd.DataFrame:
         """The diseases that a microbe is most likely to be reported for next."""
-        column = self.data.microbes.get_loc(find_microbe(self.data, microbe))
+        columns = self.data.find_microbe(microbe)
+        column, known = columns[0], self.data.known[:, columns].sum(axis=1) > 0
+        known |= asking.over_any(self.data.disease_info["disease_id"], known)
         table = pd.DataFrame({"disease": self.data.diseases, "score": self._everything[:, column]})
-        table = ranked(table[~self.data.known[:, column]], n).rename(columns={"score": "probability"})
+        table = ranked(table[~known], n).rename(columns={"score": "probability"})
         query = self._evidence.queries(self.data.diseases.get_indexer(table["disease"]))
         table["direction"] = in_words(self._directions.chance_of_increase(query)[:, column])
         table["site"] = self._likeliest_sites(query.sites, np.full(len(table), column))
@@ -77,14 +77,14 @@ class Discovery:
 
     def explain(self, disease: str, microbe: str, site: str | None = None) -> pd.DataFrame:
         """By how much each reason multiplies the pair's score, and what it rests on."""
-        query = self._at(self._query(disease), site)
-        column = self.data.microbes.get_loc(find_microbe(self.data, microbe))
-        return self.data.stamp(explanations.explain(self._learnt, query, column))
+        choice, column = self.data.ask(disease), self.data.find_microbe(microbe)[0]
+        table = explanations.explain(self._learnt, self._at(self._query(choice), site), column)
+        return self.data.stamp(table.assign(disease=choice.name))
 
     def evidence(self, disease: str, microbe: str, n: int = 20) -> pd.DataFrame:
         """The papers behind a pair, linked to PubMed: its own first, then the most telling of the others."""
-        column = self.data.microbes.get_loc(find_microbe(self.data, microbe))
-        return self.data.stamp(explanations.records_behind(self._evidence, self._query(disease), column).head(n))
+        query, columns = self._query(self.data.ask(disease)), self.data.find_microbe(microbe)
+        return self.data.stamp(explanations.records_behind(self._evidence, query, columns).head(n))
 
     def chance_of_increase(self) -> pd.DataFrame:
         """For every pair, the chance that a report of it would be of an increase."""
@@ -97,8 +97,8 @@ class Discovery:
         """For every pair; the same as the scores of the method Scout."""
         return self.data.label(self._everything)
 
-    def _query(self, disease: str) -> Queries:
-        return self._evidence.queries(np.array([self.data.diseases.get_loc(find_disease(self.data, disease))]))
+    def _query(self, choice: asking.Choice) -> Queries:
+        return self._evidence.pooled_query(self.data.diseases.get_indexer(choice.members))
 
     def _at(self, query: Queries, site: str | None) -> Queries:
         if not site:
@@ -115,10 +115,12 @@ class Discovery:
         chances = mix * self._evidence.site_rates.T[columns]
         return np.where(chances.any(axis=1), np.array(list(sites.patterns()))[chances.argmax(axis=1)], "unknown")
 
-    def _answer(self, query: Queries, n: int, site: str | None, rank: str | None, specific: bool) -> pd.DataFrame:
+    def _answer(
+        self, disease: str, query: Queries, n: int, site: str | None, rank: str | None, specific: bool
+    ) -> pd.DataFrame:
         query, evidence, learnt = self._at(query, site), self._evidence, self._learnt
         features, ranks = evidence.features(query), self.data.microbe_info["rank"]
-        wanted = query.counts[0] == 0
+        wanted = ~self.data.with_synonyms(query.counts[0] > 0)
         if site:
             wanted &= (query.sites @ evidence.site_mentions)[0] > 0
         if rank:
@@ -142,6 +144,7 @@ class Discovery:
                 "relative_of_known": [explanations.known_relative(evidence, query, column) for column in columns],
                 "reasons": [explanations.in_brief(factors.iloc[column]) for column in columns],
                 "place": order["place"],
+                "disease": disease,
             }
         )
         return self.data.stamp(table)

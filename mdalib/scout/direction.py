@@ -64,7 +64,7 @@ class Directions:
     def chance_of_increase(self, queries: Queries) -> Matrix:
         if self.weights is None:
             return np.full(queries.counts.shape, np.nan)
-        own = ~queries.others @ self.history.leanings
+        own = np.sign(~queries.others @ self.history.leanings)
         return scipy.special.expit(self.history.features(queries, own) @ self.weights)
 
 

@@ -74,14 +74,14 @@ def explain(learnt: Learnt, query: Queries, column: int) -> pd.DataFrame:
     return table.assign(facts=pd.Series(facts)).sort_values("factor", ascending=False)
 
 
-def records_behind(evidence: Evidence, query: Queries, column: int) -> pd.DataFrame:
+def records_behind(evidence: Evidence, query: Queries, columns: np.ndarray) -> pd.DataFrame:
     """A row for each paper and group of sites, with that paper's vote.
 
     The pair's own papers come first. Then come the microbe's in the diseases most like the query, and its nearest
     relatives' in the query itself.
     """
     data, closeness = evidence.data, pd.DataFrame(_closeness(evidence, query))
-    of_disease, of_microbe = ~query.others[0][data.rows], data.columns == column
+    column, of_disease, of_microbe = columns[0], ~query.others[0][data.rows], np.isin(data.columns, columns)
     kin = np.concatenate([_known_kin(evidence, query, column)[1], evidence.parents[[column]].indices])
     keep = of_microbe | (of_disease & np.isin(data.columns, kin))
     of_disease, of_microbe, rows = of_disease[keep], of_microbe[keep], data.rows[keep]

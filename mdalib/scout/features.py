@@ -89,6 +89,16 @@ class Evidence:
         counts, studies = self.mentions.counts[places].toarray(), self.mentions.studies[places]
         return Queries(counts, self.sites[places], studies, *self._related(places))
 
+    def pooled_query(self, places: np.ndarray) -> Queries:
+        """These rows of the data as one disease: a heading and its subtypes."""
+        each = self.queries(places)
+        if len(places) == 1:
+            return each
+        others = np.atleast_2d(each.others.all(axis=0))
+        mesh, symptoms = (part.max(axis=0) * others for part in (each.mesh, each.symptoms))
+        sites = self.likely_sites(self.mentions.disease_sites[places].sum(axis=0, keepdims=True), mesh)
+        return Queries(each.counts.sum(axis=0)[None], sites, each.studies.sum(keepdims=True), mesh, symptoms, others)
+
     def new_query(self, mesh_id: str | None, counts: Matrix) -> Queries:
         """A disease that the data lacks, from its MeSH term and the mentions that it has so far."""
         mesh, symptoms = (np.nan_to_num(part[-1:, :-1]) for part in related_diseases((*self.ids, mesh_id)))

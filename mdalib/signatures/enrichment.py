@@ -11,22 +11,29 @@ import scipy
 from mdalib import storage, text
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
+from mdalib.names.asking import microbes_in
 from mdalib.sources.catalogue import dataset
-from mdalib.sources.vocabulary import lineage_of
+from mdalib.tables.cells import as_text
 
 
-def _matched(data: Associations, names: Iterable[str | int]) -> tuple[np.ndarray, list[str]]:
-    """Which microbes of the data the names mean, and the names that mean none."""
-    spelt, lineages = pd.Series(data.microbes.map(text.fold)), data.microbe_info["lineage"].reset_index(drop=True)
-    places = {key: place for keys in (lineages.dropna(), spelt) for place, key in keys.items()}
-    chosen, missing = np.zeros(data.shape[1], bool), []
-    for name in filter(None, (text.tidy(str(name)) for name in ([names] if isinstance(names, str) else names))):
-        place = places.get(text.fold(name), places.get(lineage_of(name)))
-        if place is None:
-            missing.append(name)
-        else:
-            chosen[place] = True
-    return chosen, missing
+def _by_taxon(data: Associations) -> tuple[np.ndarray, pd.Index, np.ndarray]:
+    """`known` with a column for each taxon, however many names it has; those taxa; and each microbe's column."""
+    lineages = data.microbe_info["lineage"]
+    taxon_of = pd.factorize(lineages.fillna(data.microbes.to_series()))[0]
+    known = np.zeros((data.shape[0], taxon_of.max() + 1), bool)
+    known[data.rows, taxon_of[data.columns]] = True
+    return known, data.microbes[np.unique(taxon_of, return_index=True)[1]], taxon_of
+
+
+def _matched(data: Associations, taxon_of: np.ndarray, names: Iterable[str | int]) -> tuple[np.ndarray, list[str]]:
+    """Which taxa of the data the names mean, and the names that mean none."""
+    typed = [as_text(name) for name in ([names] if isinstance(names, str) else names) if pd.notna(name)]
+    typed = [name for name in typed if name]
+    found = microbes_in(data.microbe_info["lineage"], typed, widen=True)
+    chosen = np.zeros(taxon_of.max() + 1, bool)
+    for places in found:
+        chosen[taxon_of[places]] = True
+    return chosen, [name for name, places in zip(typed, found, strict=True) if not len(places)]
 
 
 def _chances(known: np.ndarray) -> np.ndarray:
@@ -58,22 +65,23 @@ def enrich(
     background: str | Iterable[str | int] = "popularity",
     least: int = 5,
 ) -> pd.DataFrame:
-    """The diseases whose microbes overlap a list of names, NCBI ids or MetaPhlAn lineages, with their FDR.
+    """The diseases whose microbes overlap a list of names, NCBI ids or lineages, with their FDR.
 
     Against "popularity", a microbe that most diseases have counts for little. "all", or a list of the taxa that
     were measured, gives the usual hypergeometric test. Diseases with fewer than `least` microbes are not tested.
     """
     data = dataset(data)
-    listed, missing = _matched(data, microbes)
+    known, taxa, taxon_of = _by_taxon(data)
+    listed, missing = _matched(data, taxon_of, microbes)
     if not listed.any():
         raise UserError(f"None of the listed microbes is in {data.name}; names look like {data.microbes[0]!r}.")
     if missing:
         logging.getLogger("mdalib").warning("Left out, since %s does not have them: %s", data.name, ", ".join(missing))
     kind = choose("background", background, ("popularity", "all")) if isinstance(background, str) else "given"
-    universe = _matched(data, background)[0] | listed if kind == "given" else np.ones(data.shape[1], bool)
-    sizes, overlap = data.known[:, universe].sum(axis=1), data.known[:, listed].sum(axis=1)
+    universe = _matched(data, taxon_of, background)[0] | listed if kind == "given" else np.ones(len(taxa), bool)
+    sizes, overlap = known[:, universe].sum(axis=1), known[:, listed].sum(axis=1)
     if kind == "popularity":
-        chances = _chances(data.known)[:, listed]
+        chances = _chances(known)[:, listed]
         expected, p_values = chances.sum(axis=1), at_least(chances, overlap)
     else:
         expected = sizes * listed.sum() / universe.sum()
@@ -85,7 +93,7 @@ def enrich(
         raise UserError(f"No disease has {least} microbes in this background; lower `least`.")
     table = table[tested].assign(
         fdr=scipy.stats.false_discovery_control(p_values[tested]),
-        microbes=["; ".join(data.microbes[row & listed]) for row in data.known[tested]],
+        microbes=["; ".join(taxa[row & listed]) for row in known[tested]],
         background=f"{universe.sum():,} {'given ' * (kind == 'given')}microbes of {data.name}"
         + ", by popularity" * (kind == "popularity"),
     )

@@ -8,6 +8,7 @@ import scipy
 
 from mdalib import text
 from mdalib.errors import UserError
+from mdalib.names.asking import identity
 from mdalib.similarity.graph import Matrix, divide, unit_rows
 from mdalib.similarity.side import Side
 from mdalib.sources import annotations, disease_tables
@@ -106,16 +107,36 @@ def symptom_functional(side: Side) -> Matrix:
     return divide(matched + matched.T, side.degrees[:, None] + side.degrees)
 
 
+@lru_cache(maxsize=8)
+def _aligned(side: str, labels: tuple[str, ...], names: tuple[str, ...], ids: Ids) -> list[str]:
+    """For each of our names, a matrix's label for it in lower case: the same name, or else a synonym."""
+    theirs = {text.fold(label): label for label in labels}
+    found = [text.fold(name) for name in names]
+    if lacking := [place for place, name in enumerate(found) if name not in theirs]:
+        ours = set(found)
+        spare = {identity(side, label): folded for folded, label in theirs.items() if folded not in ours}
+        for place in (place for place in lacking if ids[place] in spare and ids[place] == identity(side, names[place])):
+            found[place] = spare[ids[place]] if ids[place] else found[place]
+    matched = sum(name in theirs for name in found)
+    # A matrix may cover a few of our names, or many besides ours. If most of both are left over, it is misspelt.
+    if matched < max(2, min(len(labels), len(names)) / 2):
+        example = next(name for name, own in zip(names, found, strict=True) if own not in theirs)
+        raise UserError(
+            f"The {side} similarity matrix matches only {matched} of our {len(names)} {side}s, and not {example!r}; "
+            "give its rows and columns our names, and delete those that we lack."
+        )
+    return found
+
+
 def own(side: Side, table: pd.DataFrame) -> Matrix:
     """The user's matrix, aligned by name. One triangle is enough."""
     folded = table.rename(index=lambda name: text.fold(str(name)), columns=lambda name: text.fold(str(name)))
     if folded.index.has_duplicates or folded.columns.has_duplicates:
         raise UserError(f"The {side.name} similarity matrix has a name twice; keep one row and column for each.")
-    names = side.info.index.map(text.fold)
-    if not (names.isin(folded.index) & names.isin(folded.columns)).any():
-        raise UserError(
-            f"The {side.name} similarity matrix has none of our {side.name}s, such as {side.info.index[0]!r}."
-        )
+    labels = tuple(dict.fromkeys(map(str, [*table.index, *table.columns])))
+    names = _aligned(
+        side.name, labels, tuple(side.info.index), _ids(side, "disease_id" if side.name == "disease" else "lineage")
+    )
     given = folded.reindex(index=names, columns=names).to_numpy(float)
     given = np.where(np.isnan(given), given.T, given)
     if (given < 0).any() or np.isinf(given).any():

@@ -12,13 +12,13 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mdalib import cells
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
 from mdalib.similarity import adjust, annotated, fusion, profiles
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.side import Side, both_sides
 from mdalib.sources.files import read_similarity
+from mdalib.tables import files
 
 Recipe: TypeAlias = str | pd.DataFrame
 SIDES = ("disease", "microbe")
@@ -122,7 +122,7 @@ def _file(path: Path, _modified: int) -> pd.DataFrame:
 def _tree(node: ast.expr, side: str) -> Parsed:
     match ast.Call(node, [], []) if isinstance(node, ast.Name) else node:
         case ast.Call(ast.Name("file"), [ast.Constant(str(location))], []):
-            path = cells.checked(location).resolve()
+            path = files.checked(location).resolve()
             return Parsed(_OWN, settings={"table": _file(path, path.stat().st_mtime_ns)})
         case ast.Call(ast.Name(word), inputs, keywords):
             pass

@@ -1,6 +1,7 @@
 """The built-in data sets."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,10 @@ _SETS: dict[str, tuple[Any, str, str]] = {
     "simulated": (simulated, "fictitious, with HMDAD's size and skew; needs no download", "MIT"),
 }
 _OPTIONS = ("hosts", "conditions", "comparisons", "bugsigdb")
+_OPTION = re.compile(
+    r"""(?P<name>\w+) *= *(?:(?P<quote>['"])(?P<quoted>.*?)(?P=quote)|(?P<bare>.*?))"""
+    r"""(?: *:: *|(?:,| and)? +(?=\w+=)|$)"""
+)
 
 
 def datasets() -> pd.DataFrame:
@@ -67,6 +72,17 @@ def load(
     return storage.remembered("data", key, lambda: combined.union(parts, scope))
 
 
+def parse_options(typed: str) -> dict[str, Any]:
+    """Options as our messages write them: `sheet=Results::q=none`, or `sheet='Results', q='none'`."""
+    options, rest = {}, typed.strip()
+    while rest:
+        if not (found := _OPTION.match(rest)):
+            raise UserError(f"Cannot understand {rest!r}; write options as option=value, with :: between them.")
+        options[found["name"]] = found["bare"] if found["quoted"] is None else found["quoted"]
+        rest = rest[found.end() :]
+    return options
+
+
 def dataset(which: "str | Path | Associations | None" = None, default: str = "hmdad") -> Associations:
     """What `--dataset` means: a built-in name or a file, with any options of `load` or `read` as `::option=value`.
 
@@ -80,10 +96,8 @@ def dataset(which: "str | Path | Associations | None" = None, default: str = "hm
         except DataUnavailable as error:
             logging.getLogger("mdalib").warning("Using simulated data, since %s is out of reach. %s", default, error)
             return load("simulated")
-    location, *settings = str(which).split("::")
-    if any("=" not in setting for setting in settings):
-        raise UserError(f"Cannot understand {str(which)!r}; write options as FILE::option=value.")
-    options: dict[str, Any] = dict(setting.split("=", 1) for setting in settings)
+    location, _, settings = str(which).partition("::")
+    options = parse_options(settings)
     if location.casefold() not in _SETS and (Path(location).suffix or Path(location).is_file()):
         return read(location, **options)
     return load(location, **{choose("option", option, _OPTIONS): options[option] for option in options})

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mdalib import storage
 from mdalib.downloads import fetch, registry
-from mdalib.names.taxa import taxonomy
+from mdalib.names import taxa
 from mdalib.sources.disease_tables import read_r
 
 _FAMILIES = "string/families/families_"
@@ -48,9 +48,10 @@ def genome_similarity() -> pd.DataFrame:
 @cache
 def genus_similarity() -> pd.DataFrame:
     """The index averaged over the genomes of each genus, under today's names."""
-    index, known = genome_similarity(), taxonomy()
+    index = genome_similarity()
     genomes = pd.read_csv(fetch("string/genomes.tsv"), sep="\t", index_col="TID").loc[index.index]
-    found = [known.find(species) or known.find(genus) for species, genus in genomes[["species", "genus"]].to_numpy()]
+    named = genomes[["species", "genus"]].map(taxa.resolve).to_numpy()
+    found = [species.taxon if species.whole else genus.taxon for species, genus in named]
     genera = genus_of(pd.Series([taxon.lineage if taxon else None for taxon in found], index=index.index))
     return index.groupby(genera).mean().T.groupby(genera).mean()
 

@@ -6,18 +6,17 @@ from contextlib import suppress
 import pandas as pd
 
 from mdalib import text
-from mdalib.errors import DataUnavailable, UserError, unknown
+from mdalib.errors import DataUnavailable
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import OF_MICROBE
 from mdalib.evidence.provenance import Ledger
-from mdalib.names import diseases
-from mdalib.names.taxa import Taxon, taxonomy
+from mdalib.names import diseases, mesh, taxa
+from mdalib.names.taxonomy import Taxon, taxonomy
 
 
 def _look_up(records: pd.DataFrame, by: list[str], find: Callable, fields: tuple[str, ...]) -> pd.DataFrame:
     """`find` for each record, called once for each distinct value of the columns `by`."""
-    given = records.reindex(columns=by).astype(object)
-    keys = list(map(tuple, given.where(given.notna(), None).to_numpy()))
+    keys = list(map(tuple, records.reindex(columns=by).to_numpy(object, na_value=None)))
     found = {key: find(*key) or (None,) * len(fields) for key in set(keys)}
     return pd.DataFrame([found[key] for key in keys], index=records.index, columns=list(fields), dtype=object)
 
@@ -26,58 +25,73 @@ def _terms(records: pd.DataFrame, find: Callable = diseases.find) -> pd.DataFram
     return _look_up(records, ["disease", "disease_id"], find, diseases.Term._fields).replace("", None)
 
 
-def _taxa(records: pd.DataFrame) -> pd.DataFrame:
+def _taxa(records: pd.DataFrame, keep_parts: bool) -> pd.DataFrame:
+    """Each record's taxon, with what the record itself says where we know nothing."""
     known = taxonomy()
 
-    def find(name: str, taxid: int | None, lineage: str | None) -> Taxon | None:
-        return known.find(name, taxid) or (known.find(lineage) if lineage else None)
+    def find(name: str, reported: str | None, rank: str | None, lineage: str | None, taxid: int | None) -> Taxon:
+        found = taxa.identify(name, taxid and int(taxid), lineage, known)
+        if found.own:
+            return found.own
+        if found.taxon and keep_parts and not found.whole:
+            return taxa.part_of(found.taxon, reported if reported and "__" in name else name)
+        return found.taxon or Taxon(name, rank, None, taxid)
 
-    return _look_up(records, ["microbe", "taxid", "lineage"], find, Taxon._fields)
-
-
-def _fill(table: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
-    return table.reindex(columns=found.columns).astype(object).where(lambda given: given.notna(), found)
+    return _look_up(records, ["microbe", "reported_microbe", *OF_MICROBE], find, Taxon._fields)
 
 
 def annotate(data: Associations) -> Associations:
-    """The same names, with the identifiers and lineages that they lack."""
-    named, ledger = data.disease_info.reset_index(), data.ledger or Ledger()
-    lacking = named[named["disease_id"].isna()]
+    """The same names, with their identifiers and lineages."""
+    ledger, named, microbes = data.ledger or Ledger(), data.disease_info.reset_index(), data.microbe_info.reset_index()
+    in_mesh = named["disease_id"].str.fullmatch(mesh.IDENTIFIER.pattern)
+    asked = named.assign(disease_id=named["disease_id"].where(in_mesh))
     try:
-        terms = _terms(lacking)
+        terms = _terms(asked)
     except DataUnavailable as error:
-        terms = _terms(lacking, lambda name, _: diseases.labelled(name))
+        terms = _terms(asked, lambda name, _: diseases.labelled(name))
         ledger.add("diseases", "note", f"not looked up in MeSH: {error}", terms["mesh_id"].isna().sum())
-    named["disease_id"] = named["disease_id"].fillna(terms["mesh_id"])
-    microbes = data.microbe_info.reset_index()
-    microbes[list(OF_MICROBE)] = _fill(microbes, _taxa(microbes[microbes["lineage"].isna()])[list(OF_MICROBE)])
-    return data.with_records(
-        data.records, diseases=named.set_index("disease"), microbes=microbes.set_index("microbe"), ledger=ledger
-    )
+    named["disease_id"] = terms["mesh_id"].where(terms["mesh_id"].notna(), named["disease_id"])
+
+    numbered = microbes.dropna(subset="taxid")
+    if not taxa.are_ncbi_ids(list(numbered["microbe"]), list(numbered["taxid"])):
+        ledger.add("taxon ids", "dropped", "they do not agree with the names, so they are not NCBI's", len(numbered))
+        microbes["taxid"] = None
+    microbes[list(OF_MICROBE)] = _taxa(microbes, keep_parts=True)[list(OF_MICROBE)]
+
+    records = data.records.drop(columns=[*OF_MICROBE, "disease_id"], errors="ignore")
+    info = {"diseases": named.set_index("disease"), "microbes": microbes.set_index("microbe")}
+    return data.with_records(records, ledger=ledger, **info)
 
 
-def standardise(records: pd.DataFrame) -> pd.DataFrame:
-    """Records under their standard names, with the source's own in `reported_disease` and `reported_microbe`."""
-    terms, taxa = _terms(records), _taxa(records)
-    renamed = records.assign(
+def standardise(records: pd.DataFrame, keep_parts: bool = True) -> pd.DataFrame:
+    """Records under their standard names, with the source's own in `reported_disease` and `reported_microbe`.
+
+    A database's "Bacteroides sp." is one unnamed species, and stays apart so that it casts no vote for its genus.
+    """
+    terms, found = _terms(records), _taxa(records, keep_parts)
+    found["name"] = found.groupby("lineage")["name"].transform("max").fillna(found["name"])  # "sp" and "sp."
+    return records.assign(
         reported_disease=records.get("reported_disease", records["disease"]),
         reported_microbe=records.get("reported_microbe", records["microbe"]),
         disease=terms["heading"].fillna(one_spelling(records["disease"])),
-        microbe=taxa["name"].fillna(one_spelling(records["microbe"])),
+        disease_id=terms["mesh_id"].where(terms["mesh_id"].notna(), records.get("disease_id")),
+        microbe=one_spelling(found["name"]),
+        **found[list(OF_MICROBE)],
     )
-    found = taxa[list(OF_MICROBE)].assign(disease_id=terms["mesh_id"])
-    return renamed.assign(**found.where(found.notna(), records.reindex(columns=found.columns).astype(object)))
 
 
 def harmonise(data: Associations) -> Associations:
-    """A table renamed to MeSH and NCBI Taxonomy, so that it can be compared with the databases."""
-    return data.with_records(standardise(data.records))
+    """A table renamed to MeSH and NCBI Taxonomy, so that it can be compared with the databases.
+
+    A name for a part of a taxon, such as Prevotella_9, becomes that taxon, unless it is a database's own.
+    """
+    return data.with_records(standardise(data.records, keep_parts="reported_microbe" in data.records))
 
 
 def one_spelling(names: pd.Series) -> pd.Series:
     """Names that differ only in case, under their commonest spelling."""
-    counts = names.value_counts()
-    ranked = sorted(counts.index, key=lambda name: (counts[name], name[0].isupper(), not name.isupper(), name))
+    counts = names.value_counts().to_dict()
+    ranked = sorted(counts, key=lambda name: (counts[name], name[0].isupper(), not name.isupper(), name))
     best = {text.fold(name): name for name in ranked}
     return names.map({name: best[text.fold(name)] for name in ranked})
 
@@ -108,43 +122,3 @@ def unmatched(data: Associations, most: int = 200) -> pd.DataFrame:
                 near = suggest(name) if place < most else None
             rows.append((side, name, near))
     return pd.DataFrame(rows, columns=["side", "name", "suggestion"])
-
-
-def mesh_id(name: str) -> str | None:
-    """The MeSH identifier for a typed name, from the crosswalk alone if MeSH is out of reach."""
-    try:
-        term = diseases.find(name)
-    except DataUnavailable:
-        return None
-    return term.mesh_id or None if term else None
-
-
-def _resolve(side: str, name: str, ids: pd.Series, identify: Callable[[str], object]) -> str:
-    if name in ids.index:
-        return name
-    matches = [known for known in ids.index if text.fold(known) == text.fold(str(name))]
-    if not matches and ids.notna().any() and (wanted := identify(str(name))):
-        matches = list(ids.index[ids.isin([wanted])])
-    if len(matches) > 1 and side == "disease":  # "IBS" means the syndrome, not its subtypes
-        matches = [m for m in matches if (term := diseases.labelled(m)) is None or term.match == "same"] or matches
-    if len(matches) > 1:
-        raise UserError(f"{name!r} could be {' or '.join(map(repr, matches))}; give one of these in full.")
-    if not matches:
-        raise unknown(side, name, ids.index)
-    return matches[0]
-
-
-def find_disease(data: Associations, name: str) -> str:
-    """The disease of this table that a name, synonym, abbreviation or MeSH identifier means."""
-    return _resolve("disease", name, data.disease_info["disease_id"], mesh_id)
-
-
-def find_microbe(data: Associations, name: str) -> str:
-    """The microbe of this table that a name old or new, an NCBI identifier or a lineage means."""
-    return _resolve("microbe", name, data.microbe_info["lineage"], lineage_of)
-
-
-def lineage_of(name: str) -> str | None:
-    """The lineage for a typed name, NCBI identifier or MetaPhlAn lineage."""
-    taxon = taxonomy().find(name, int(name) if name.strip().isdecimal() else None)
-    return taxon.lineage if taxon else None

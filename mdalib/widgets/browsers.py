@@ -9,18 +9,13 @@ from mdalib import plots
 from mdalib.evidence.associations import Associations
 from mdalib.methods import registry
 from mdalib.similarity import similarity_matrix, terms
-from mdalib.sources.vocabulary import find_disease
 from mdalib.widgets import markup
 from mdalib.widgets.panel import Panel, Progress
 
 
-def opening_disease(data: Associations, disease: str | None) -> str:
-    """The given disease, or the best-studied one."""
-    return find_disease(data, disease) if disease else data.best_studied
-
-
 def disease_menu(data: Associations, disease: str | None = None) -> ipw.Dropdown:
-    return ipw.Dropdown(options=list(data.diseases), value=opening_disease(data, disease))
+    """A menu that opens at the given disease, or the best-studied one."""
+    return ipw.Dropdown(options=list(data.diseases), value=data.find_disease(disease) if disease else data.best_studied)
 
 
 def recipe_box(recipe: str, side: str) -> ipw.Combobox:

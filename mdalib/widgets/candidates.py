@@ -10,9 +10,7 @@ from mdalib.errors import UserError
 from mdalib.names import sites
 from mdalib.names.ranks import RANKS
 from mdalib.scout.candidates import MEANING, Discovery
-from mdalib.sources.vocabulary import find_disease
 from mdalib.widgets import markup
-from mdalib.widgets.browsers import opening_disease
 from mdalib.widgets.panel import Panel, Progress
 
 
@@ -25,7 +23,7 @@ class Candidates(Panel):
         self.use(
             {
                 "disease": ipw.Combobox(
-                    opening_disease(data, disease), options=list(data.diseases), continuous_update=False
+                    disease or data.best_studied, options=list(data.diseases), continuous_update=False
                 ),
                 "site": ipw.Dropdown(options=[("any", ""), *zip(groups, groups, strict=True)]),
                 "rank": ipw.Dropdown(options=[("any", ""), *zip(ranks, ranks, strict=True)]),
@@ -51,20 +49,23 @@ class Candidates(Panel):
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         table, microbe = self._candidates(values), values["candidate"]
-        disease, name = find_disease(self.scout.data, values["disease"]), self.scout.data.title
+        choice, name = self.scout.data.ask(values["disease"]), self.scout.data.title
+        disease = choice.name
         if microbe is None:
             return markup.words("No candidate is left with these filters.")
         evidence = self.scout.evidence(disease, microbe, 8)
+        reasons = self.scout.explain(disease, microbe, values["site"])[["factor", "facts"]]
         picture = markup.picture(lambda ax: plots.candidate_network(disease, microbe, evidence, ax), 5.6, 2.6)
         return "".join(
             [
+                markup.words(choice.told(values["disease"])),
                 markup.words(f"Why {microbe}?", "h4"),
-                markup.beside(markup.table(self.scout.explain(disease, microbe, values["site"])), picture),
+                markup.beside(markup.table(reasons), picture),
                 markup.table(evidence),
                 markup.words(f"Candidates for {disease}, from {name}", "h4"),
-                markup.table(table.drop(columns=["place", "reasons"])),
+                markup.table(table.drop(columns=["place", "reasons", "disease"])),
                 markup.words(MEANING, "small"),
-                markup.download(table.assign(disease=disease, dataset=name), "candidates.csv"),
+                markup.download(table.assign(dataset=name), "candidates.csv"),
             ]
         )
 

@@ -47,7 +47,8 @@ class Panel(ipw.VBox):
         for name, control in controls.items():
             if self.controls.get(name) is not control:
                 control.observe(lambda _, name=name: self._moved(name), "value")
-                sized(control, control.description or name.replace("_", " "))
+                if hasattr(control, "description"):
+                    sized(control, control.description or name.replace("_", " "))
         self.controls, self.box.children = controls, list(controls.values())
 
     def start(self) -> None:

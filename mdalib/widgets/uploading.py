@@ -1,22 +1,34 @@
 """From an uploaded file to what was read, a comparison of methods, and predictions to download."""
 
 import tempfile
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as ipw
+import pandas as pd
 
 from mdalib.errors import UserError
 from mdalib.evaluation import protocols
 from mdalib.evaluation.runner import evaluate
 from mdalib.evidence.associations import Associations
+from mdalib.limits import check_bytes
 from mdalib.scout.candidates import discover
-from mdalib.sources.catalogue import dataset
+from mdalib.sources.catalogue import parse_options
+from mdalib.sources.files import read
+from mdalib.sources.files.reader import one_sheet
+from mdalib.sources.files.roles import NAMES, Options
 from mdalib.sources.vocabulary import unmatched
+from mdalib.tables import files
 from mdalib.widgets import markup
+from mdalib.widgets.file_button import FileButton
 from mdalib.widgets.panel import Panel, Progress
 
 METHODS = ("Scout", "RP3", "BRWMDA", "KATZHMDA", "Popularity", "DiseaseDegree")
+COLUMN_MENUS = (*NAMES, "direction")
+MENUS = ("sheet", *COLUMN_MENUS, "rows")
+AUTOMATIC = ("automatic", "")
 
 
 class Upload(Panel):
@@ -25,9 +37,21 @@ class Upload(Panel):
     def __init__(self, data: Associations, seed: int) -> None:
         super().__init__()
         self._data: Associations | None = data
-        self._seed = seed
-        options = ipw.Text(placeholder="if asked, such as rows=diseases", continuous_update=False)
-        self.use({"file": ipw.FileUpload(description="Upload a table"), "options": options})
+        self._seed, self._preview = seed, ""
+        self._folder = tempfile.TemporaryDirectory()
+        self._path: Path | None = None
+        self._refusal: UserError | None = None
+        controls = {
+            "file": FileButton(),
+            "path": ipw.Text(description="or a file on disk", continuous_update=False),
+            "sheet": ipw.Dropdown(options=[AUTOMATIC]),
+            **{role: ipw.Dropdown(options=[AUTOMATIC], description=f"{role} column") for role in COLUMN_MENUS},
+            "rows": ipw.Dropdown(
+                description="a matrix's rows", options=[AUTOMATIC, *((f"{side}s",) * 2 for side in NAMES)]
+            ),
+            "options": ipw.Text(placeholder="if asked, such as q='none'", continuous_update=False),
+        }
+        self.use(controls)
         self.start()
 
     @property
@@ -37,24 +61,71 @@ class Upload(Panel):
             raise UserError("The uploaded file could not be read; see the message under the upload button.")
         return self._data
 
+    def changed(self, name: str) -> None:
+        """A new file starts from no choices, and a new sheet from no columns."""
+        if name in ("file", "path"):
+            self._take_file(name)
+            for setting in (*MENUS, "options"):
+                self.controls[setting].value = ""
+        if name in ("file", "path", "sheet"):
+            self._fill_menus(keep_sheets=name == "sheet")
+
+    def _take_file(self, control: str) -> None:
+        self._refusal, typed = None, self.controls["path"].value.strip().strip("'\"")
+        if control == "path" and typed:
+            self._path = Path(typed)
+        for file in self.controls["file"].value if control == "file" else ():
+            self.controls["path"].value = ""
+            self._folder = tempfile.TemporaryDirectory()  # the last file's is removed
+            self._path = Path(self._folder.name, Path(file["name"]).name)
+            try:
+                check_bytes(self._path.name, file["size"])
+                self._path.write_bytes(file["content"])
+            except (UserError, OSError) as error:
+                self._refusal = UserError(str(error))
+
+    def _fill_menus(self, keep_sheets: bool) -> None:
+        titles, rows, chosen = [], [], self.controls["sheet"].value
+        with suppress(UserError):  # `answer` meets it again, and shows it
+            sheets = files.sheets(self._path or "", chosen or None)
+            titles, sheet = [title for title in sheets if title], next(iter(sheets.values()))
+            with suppress(UserError):
+                sheet = sheet if chosen else sheets[one_sheet(sheets, Options(), "")]
+            rows = [[cell[:40] for cell in row[:12]] for row in islice(sheet.head, 7)]
+            header = max(sheet.head[:10], key=lambda row: sum(map(bool, row)))
+        if not keep_sheets:
+            self.controls["sheet"].options = [AUTOMATIC, *zip(titles, titles, strict=True)]
+            self.controls["sheet"].value = ""
+        columns = [(title, title) for title in dict.fromkeys(header[:200]) if title] if rows else []
+        for role in COLUMN_MENUS:
+            self.controls[role].options = [AUTOMATIC, *columns, *([] if role in NAMES else [("none", "none")])]
+            self.controls[role].value = ""
+        first_rows = pd.DataFrame(rows).rename(columns=lambda place: f"column {place + 1}")
+        self._preview = (
+            markup.words(f"The first rows of {sheet.label}", "h4") + markup.table(first_rows) if rows else ""
+        )
+
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        for file in values["file"]:
+        if self._path:
             self._data = None
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, Path(file["name"]).name.replace(":", "_"))
-                path.write_bytes(file["content"])
-                self._data = dataset("::".join([str(path), *filter(None, values["options"].split("::"))]))
+            try:
+                if self._refusal:
+                    raise self._refusal
+                chosen = {setting: values[setting] for setting in MENUS if values[setting]}
+                self._data = read(self._path, **chosen | parse_options(values["options"]))
+            except UserError as error:
+                return markup.words(error, "b") + self._preview
         if (data := self._data) is None:
             return ""
         names = unmatched(data)
         predictions = discover(data, seed=self._seed).every_disease().assign(dataset=data.title)
-        read = markup.words(data, "h4") + markup.table(data.summary())
+        told = markup.words(data, "h4") + markup.words(data.understood) + self._preview
         if len(names):
-            read += markup.words(f"{len(names)} names are not in MeSH or NCBI Taxonomy, and stay as they are:")
-            read += markup.table(names.sort_values("suggestion", kind="stable").head(8))
+            told += markup.words(f"{len(names)} names are not in MeSH or NCBI Taxonomy, and stay as they are:")
+            told += markup.table(names.sort_values("suggestion", kind="stable").head(8))
         shown = predictions.nlargest(8, "probability")[["disease", "microbe", "probability", "direction", "reasons"]]
         forecast = markup.words("The likeliest new pairs", "h4") + markup.table(shown)
-        return read + self._comparison(data, progress) + forecast + markup.download(predictions, "predictions.csv")
+        return told + self._comparison(data, progress) + forecast + markup.download(predictions, "predictions.csv")
 
     def _comparison(self, data: Associations, progress: Progress) -> str:
         protocol = protocols.most_realistic(data)
@@ -66,5 +137,5 @@ class Upload(Panel):
 
 
 def upload(data: Associations, seed: int = 0) -> Upload:
-    """Upload a table. Until one is, it shows `data`."""
+    """Upload a table, and choose its sheet and columns over a preview. Until then it shows `data`."""
     return Upload(data, seed)

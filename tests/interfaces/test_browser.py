@@ -1,3 +1,5 @@
+"""The notebooks in a real JupyterLab."""
+
 import os
 import shutil
 
@@ -9,30 +11,96 @@ from playwright.sync_api import expect, sync_playwright
 from mdalib.batch import notebooks
 
 
-def test_run_all_upload_download_and_move_a_slider_in_jupyterlab(tmp_path, small):
+@pytest.fixture(scope="module")
+def jupyter(tmp_path_factory):
+    """A page, the folder that it shows, and a function from a notebook's name to its address."""
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("chromium is not on PATH")
+    folder = tmp_path_factory.mktemp("lab")
     for path in notebooks.find(["05", "12"]):
         source = path.read_text(encoding="utf-8").replace("dataset = None", "dataset = 'simulated'")
-        (tmp_path / path.name).write_text(source.replace('effort = \\"normal', 'effort = \\"quick'), encoding="utf-8")
-    renamed = small.records.replace({small.diseases[0]: "<b>x</b> $a_1$"})
-    renamed.to_csv(tmp_path / "mine.csv", sep=";", index=False)
-
-    with lab.server(tmp_path, dict(os.environ)) as address, sync_playwright() as playwright:
+        (folder / path.name).write_text(source.replace('effort = \\"normal', 'effort = \\"quick'), encoding="utf-8")
+    with lab.server(folder, dict(os.environ)) as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium, args=lab.QUIET).new_page()
         page.set_default_timeout(180_000)
         page.on("dialog", lambda dialog: dialog.accept())
         expect.set_options(timeout=180_000)
-        answer = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .widget-html .mdalib")
+        yield page, folder, address
 
-        lab.run_all(page, address("12_your_own_data.ipynb"))
-        lab.upload(page, tmp_path / "mine.csv")
-        expect(answer).to_contain_text("mine.csv: 12 diseases x 40 microbes")
-        expect(answer).to_contain_text("<b>x</b> $a_1$")
-        assert set(pd.read_csv(lab.download(page, "predictions.csv"))["disease"]) == set(renamed["disease"])
 
-        lab.run_all(page, address("05_local_models.ipynb"))
-        page.locator(".noUi-handle").last.press("ArrowRight")
-        expect(answer).to_contain_text("disease_weight=0.51")
-        expect(answer).to_contain_text("your settings")
-        assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+def answer(page):
+    return page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .widget-html .mdalib")
+
+
+@pytest.fixture(scope="module")
+def own_data(jupyter):
+    page, folder, address = jupyter
+    lab.run_all(page, address("12_your_own_data.ipynb"))
+    return page, folder
+
+
+def test_an_upload_past_ten_megabytes_is_read_and_so_is_the_next(own_data, small):
+    page, folder = own_data
+    small.records.assign(note="words " * 22_000).to_csv(folder / "large.csv", index=False)
+    assert (folder / "large.csv").stat().st_size > 12_600_000
+    lab.upload(page, folder / "large.csv")
+    expect(answer(page)).to_contain_text("large.csv: 12 diseases x 40 microbes")
+
+    renamed = small.records.replace({small.diseases[0]: "<b>x</b> $a_1$"})
+    renamed.to_csv(folder / "mine.csv", sep=";", index=False)
+    lab.upload(page, folder / "mine.csv")
+    expect(answer(page)).to_contain_text("Read mine.csv as records")
+    expect(answer(page)).to_contain_text("<b>x</b> $a_1$")
+    assert set(pd.read_csv(lab.download(page, "predictions.csv"))["disease"]) == set(renamed["disease"])
+
+
+def test_the_sheet_and_columns_are_chosen_from_menus_or_as_the_message_says(own_data):
+    page, folder = own_data
+    with pd.ExcelWriter(folder / "book.xlsx") as book:
+        pd.DataFrame({"Disease": "Asthma", "Taxon": ["Dorea", "Rothia"]}).to_excel(
+            book, sheet_name="Results", index=False
+        )
+        pd.DataFrame({"Dx": "IBD", "Bug": ["Dorea", "Blautia", "Rothia"]}).to_excel(
+            book, sheet_name="More", index=False
+        )
+    lab.upload(page, folder / "book.xlsx")
+    expect(answer(page)).to_contain_text("sheet='Results'")
+    page.get_by_label("options").fill("sheet='Results'")
+    page.get_by_label("options").press("Enter")
+    expect(answer(page)).to_contain_text("1 diseases x 2 microbes")
+
+    lab.upload(page, folder / "book.xlsx")
+    expect(answer(page)).to_contain_text("has tables on the sheets")
+    expect(page.get_by_label("options")).to_have_value("")
+    page.get_by_label("sheet", exact=True).select_option("More")
+    expect(answer(page)).to_contain_text("The first rows of book.xlsx, sheet 'More'")
+    page.get_by_label("disease column").select_option("Dx")
+    page.get_by_label("microbe column").select_option("Bug")
+    expect(answer(page)).to_contain_text("1 diseases x 3 microbes")
+
+
+def test_run_all_leaves_an_uploads_results_and_two_uploads_never_mix(own_data, small):
+    page, folder = own_data
+    small.records.to_csv(folder / "first.csv", index=False)
+    (folder / "second.csv").write_text("disease,microbe\nAsthma,Dorea\nIBD,Rothia\n")  # too small for a summary
+    for name in ("first.csv", "second.csv"):
+        lab.upload(page, folder / name)
+        expect(answer(page)).to_contain_text(f"Read {name}")
+        lab.run_from(page, "uploaded.data")
+    lab.run_from(page, "dataset =")
+
+    folders = {}
+    for path in (folder / "results").rglob("predictions.csv"):
+        tables = {own.name: set(pd.read_csv(own)["dataset"]) for own in path.parent.glob("*.csv")}
+        (owner,) = set().union(*tables.values())
+        folders[owner] = "summary.csv" in tables
+    assert folders == {"simulated": True, "first.csv": True, "second.csv": False}
+
+
+def test_a_slider_moves(jupyter):
+    page, _, address = jupyter
+    lab.run_all(page, address("05_local_models.ipynb"))
+    page.locator(".noUi-handle").last.press("ArrowRight")
+    expect(answer(page)).to_contain_text("disease_weight=0.51")
+    expect(answer(page)).to_contain_text("your settings")
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0

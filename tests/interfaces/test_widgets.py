@@ -113,6 +113,9 @@ def test_an_upload_is_read_compared_and_predicted(small, simulated):
     with pytest.raises(mda.UserError, match="could not be read"):
         panel.data  # noqa: B018
     assert "2 diseases x 2 microbes" in set_to(panel, options="rows=diseases")
+    assert "which axis" in set_to(panel, file=file(",e,f\ng,1,0\nh,0,1\n"))  # an option is for one file
+    assert "2 diseases x 2 microbes" in set_to(panel, options="rows='diseases', name='x'")
+    assert "past the limit" in set_to(panel, file=[{"name": "big.csv", "size": 10**9, "content": None}])
 
 
 def test_each_published_method_has_its_own_colour():

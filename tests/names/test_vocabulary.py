@@ -4,34 +4,6 @@ import pytest
 import mdalib as mda
 from mdalib import storage
 from mdalib.names import diseases
-from mdalib.names.taxa import taxonomy
-from mdalib.sources import vocabulary
-
-
-@pytest.mark.parametrize(
-    ("text", "name", "taxid"),
-    [
-        ("Firmicutes", "Bacillota", 1239),
-        ("clostridium difficile", "Clostridioides difficile", 1496),
-        ("Propionibacterium acnes", "Cutibacterium acnes", 1747),
-        ("Bacillus", "Bacillus", 1386),
-        ("Proteus", "Proteus", 583),
-        ("Morganella", "Morganella", 581),
-        ("Actinobacteria", "Actinomycetota", 201174),
-        ("k__Bacteria|p__Firmicutes|g__Blautia|s__Ruminococcus_gnavus", "Mediterraneibacter gnavus", 33038),
-        ("d__Bacteria; p__Bacteroidota; g__Prevotella; s__", "Prevotella", 838),
-    ],
-)
-def test_renamed_taxa_and_homonyms(text, name, taxid):
-    taxon = taxonomy().find(text)
-    assert (taxon.name, taxon.taxid) == (name, taxid) and taxon.lineage.startswith("k__Bacteria|")
-
-
-def test_an_identifier_comes_before_a_name_and_a_new_taxon_finds_its_place():
-    assert taxonomy().find("Prevotella", 816).name == "Bacteroides"
-    assert (
-        taxonomy().find("k__Bacillati|p__Bacillota|g__Novelgenus").lineage == "k__Bacteria|p__Bacillota|g__Novelgenus"
-    )
 
 
 def test_a_near_match_is_suggested_and_not_merged(public):
@@ -55,10 +27,10 @@ def test_the_crosswalk_agrees_with_mesh(public):
 
 
 def test_diseases_are_found_by_synonym(hmdad, combined):
-    assert vocabulary.find_disease(hmdad, "IBS") == "Irritable bowel syndrome(IBS)"
-    assert vocabulary.find_disease(hmdad, "crohn’s disease") == "Crohn's disease(CD)"
+    assert hmdad.find_disease("IBS") == "Irritable bowel syndrome(IBS)"
+    assert hmdad.find_disease("crohn’s disease") == "Crohn's disease(CD)"
     for name in ("IBD", "inflammatory bowel disease", "D015212"):
-        assert vocabulary.find_disease(combined, name) == "Inflammatory Bowel Diseases"
+        assert combined.find_disease(name) == "Inflammatory Bowel Diseases"
 
 
 @pytest.mark.parametrize(

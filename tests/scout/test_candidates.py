@@ -91,4 +91,4 @@ def test_real_questions(combined):
 
 def test_consensus_by_hand():
     table = mda.consensus("D1", ["Popularity", "DiseaseDegree"], mda.toy(), n=1)
-    assert table.iloc[0].tolist() == ["M3", pytest.approx((11 / 11 + 11 / 11.5) / 2), 0.75, 1, 1.5, 1]
+    assert table.iloc[0].tolist() == ["M3", pytest.approx((11 / 11 + 11 / 11.5) / 2), 0.75, 1, 1.5, 1, "D1"]

@@ -69,7 +69,7 @@ def test_a_row_and_its_column_under_two_names_are_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("table", "message"),
-    [(pd.DataFrame(SD), "none of our diseases"), (-OWN, "negative"), (OWN * np.tri(7), "symmetric")],
+    [(pd.DataFrame(SD), "matches only 0 of our 7 diseases"), (-OWN, "negative"), (OWN * np.tri(7), "symmetric")],
 )
 def test_an_unusable_matrix_is_refused(table, message):
     with pytest.raises(mda.UserError, match=message):

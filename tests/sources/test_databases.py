@@ -45,7 +45,8 @@ def test_peryton(combined, public):
     human = [row for row in rows if row["host_species_name"] == "Homo sapiens"]
     assert len(data) == len(human) and len(mda.load("peryton", hosts="all", comparisons="all")) == len(rows)
     assert mda.load("peryton").summary()["count"].sum() == len(rows)
-    assert data.n_pairs == len({(row["disease_mesh_id"], row["microbe_ncbi_tax_id"]) for row in human})
+    reported = set(map(tuple, data.records[["disease_id", "reported_microbe"]].to_numpy()))
+    assert reported == {(row["disease_mesh_id"][5:], " ".join(row["microbe_scientific_name"].split())) for row in human}
 
 
 def test_bugsigdb(combined, public):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tables import pairs_of
 
 import mdalib as mda
-from mdalib import cells, text
+from mdalib import limits, text
 
 PAIRS = {("Asthma", "Prevotella"), ("Asthma", "Rothia"), ("Sjögren syndrome", "Rothia")}
 CLEAN = "disease,microbe\nAsthma,Prevotella\nAsthma,Rothia\nSjögren syndrome,Rothia\n"
@@ -75,7 +75,6 @@ def test_na_can_be_a_name_and_every_row_is_accounted_for(read):
         ("dx,bug\na,b\n", "disease='COLUMN'", {"disease": "DX", "microbe": "bug"}, {("a", "b")}),
         ("disease,microbe,ok\na,b,yes\na,c,no\n", "association='ok'", {"association": "ok"}, {("a", "b")}),
         ("disease,microbe,direction\na,b,sideways\n", "line 2: 'sideways'", {"direction": "none"}, {("a", "b")}),
-        ("disease,genus,species\na,b,c\n", "genus and species", {"microbe": "genus"}, {("a", "b")}),
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(read, content, message, options, pairs):
@@ -198,7 +197,7 @@ def test_bugsigdbs_full_dump(read, public):
 def test_limits(read, monkeypatch):
     with pytest.raises(mda.UserError, match="past the limit of 10,000 diseases"):
         mda.Associations(pd.DataFrame({"disease": range(10_001), "microbe": range(10_001)}))
-    monkeypatch.setattr(cells, "MOST_BYTES", 10)
+    monkeypatch.setattr(limits, "MOST_BYTES", 10)
     with pytest.raises(mda.UserError, match="past the limit"):
         read(CLEAN)
 

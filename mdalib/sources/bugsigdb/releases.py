@@ -6,13 +6,18 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from mdalib import cells, downloads, storage
+import pandas as pd
+
+from mdalib import downloads, storage, text
 from mdalib.errors import DataUnavailable, UserError
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.provenance import Version
 from mdalib.names import extensions
 from mdalib.sources.bugsigdb import signatures
 from mdalib.sources.scope import Scope
+from mdalib.tables import files
+from mdalib.tables.cells import as_text, each
+from mdalib.tables.sheets import Sheet
 
 ZENODO = "https://zenodo.org/record/{}/files/full_dump.csv"
 GITHUB = "https://raw.githubusercontent.com/waldronlab/BugSigDBExports/{}/full_dump.csv"
@@ -61,7 +66,7 @@ def _fetched(which: str) -> Path:
     with tempfile.TemporaryDirectory(dir=_folder()) as scratch:
         path = Path(scratch, "full_dump.csv")
         if Path(which).expanduser().is_file():
-            shutil.copyfile(cells.checked(which), path)
+            shutil.copyfile(files.checked(which), path)
         else:
             downloads.download(_address(which), path, None, "save it yourself, and give that file.")
         read(path, Scope())
@@ -73,7 +78,7 @@ def locate(which: str | Path) -> Path:
     """The export that `bugsigdb=` means. It is downloaded on first use; only `update` moves "latest" on."""
     which = str(which)
     if which != "latest" and Path(which).expanduser().is_file():
-        return cells.checked(which)
+        return files.checked(which)
     if not (path := _kept(which)):
         path = _fetched(which)
         storage.write_text(_pointer(which), path.stem)
@@ -96,26 +101,22 @@ def read(path: Path, scope: Scope) -> Associations:
     """An export as contrasts and findings, with its date and checksum."""
     checksum = downloads.sha256(path)
 
-    def parse() -> Associations:
-        sheet = next(iter(cells.tables(path).values()))
-        top = header_row(sheet)
-        if top is None:
-            raise UserError(f"{path.name} is not BugSigDB's export: it has no column 'MetaPhlAn taxon names'.")
-        return from_sheet(sheet, top, "bugsigdb", scope, checksum)
-
-    return storage.remembered("data", [checksum, repr(scope), extensions.version()], parse)
+    key = [checksum, repr(scope), extensions.version()]
+    return storage.remembered("data", key, lambda: from_sheet(files.first_sheet(path), "bugsigdb", scope, checksum))
 
 
-def header_row(sheet: cells.Cells) -> int | None:
+def header_row(sheet: Sheet) -> int | None:
     """Where a table's header stands, if it is an export."""
-    return next(
-        (top for top, row in enumerate(sheet.rows[: cells.TOP]) if signatures.TAXA in map(str.casefold, row)), None
-    )
+    return next((top for top, row in enumerate(sheet.head) if signatures.TAXA in map(str.casefold, row)), None)
 
 
-def from_sheet(sheet: cells.Cells, top: int, name: str, scope: Scope, checksum: str) -> Associations:
-    header = sheet.rows[top]
-    table = sheet.frame(range(top + 1, len(sheet.rows)), len(header)).set_axis(header, axis=1)
-    dated = re.search(r"\d{4}-\d\d-\d\d", str(sheet.rows[:top]))
-    version = Version("BugSigDB", dated[0] if dated else "undated", checksum)
-    return signatures.from_signatures(table, name, scope, (version,))
+def from_sheet(sheet: Sheet, name: str, scope: Scope, checksum: str) -> Associations:
+    """An export's contrasts and findings. Its first line gives its date."""
+    top = header_row(sheet)
+    if top is None:
+        raise UserError(f"{sheet.label} is not BugSigDB's export: it has no column 'MetaPhlAn taxon names'.")
+    table, dated = sheet.table(top), re.search(r"\d{4}-\d\d-\d\d", str(sheet.head[:top]))
+    wanted = {text.fold(title): place for place, title in enumerate(table.header)}
+    cells = {title: each(table.body[wanted[title]], as_text) for title in signatures.COLUMNS if title in wanted}
+    versions = (Version("BugSigDB", dated[0] if dated else "undated", checksum),) if checksum else ()
+    return signatures.from_signatures(pd.DataFrame(cells), name, scope, versions)

@@ -105,7 +105,6 @@ def from_signatures(table: pd.DataFrame, name: str, scope: Scope, versions: tupl
     for needed in NEEDED:
         if needed not in table:
             raise UserError(f"{name} has no column {needed!r}; BugSigDB's export is its full_dump.csv.")
-    table = table.loc[:, ~table.columns.duplicated()]
     rows, ledger = table.reindex(columns=COLUMNS).astype("str").replace(["", "NA"], None), Ledger()
     rows = ledger.drop(rows, rows[TAXA].isna(), "the signature lists no taxon")
     if scope.hosts == "human":

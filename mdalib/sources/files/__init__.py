@@ -1,4 +1,4 @@
-"""The user's own table, as people save it."""
+"""The user's own table, as people make it."""
 
 from mdalib.sources.files.reader import read
 from mdalib.sources.files.similarities import read_similarity

@@ -5,142 +5,175 @@ import re
 import numpy as np
 import pandas as pd
 
-from mdalib.cells import TOP, Cells
-from mdalib.errors import UserError
+from mdalib.errors import UserError, how
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.evidence.provenance import Ledger
 from mdalib.limits import check_size
-from mdalib.names import diseases
-from mdalib.names.taxa import taxonomy
-from mdalib.sources.files import words
-from mdalib.sources.files.words import DECREASE, INCREASE, NO
+from mdalib.names import diseases, taxa
+from mdalib.sources.files import signs
+from mdalib.sources.files.records import ROW_NUMBERS, TOTAL
+from mdalib.sources.files.roles import ALIASES, RANK_HEADERS, Options, means_diseases
+from mdalib.sources.files.signs import NO, NOTHING, sign
 from mdalib.sources.vocabulary import one_spelling
+from mdalib.tables.cells import DASHES, as_text, each, header_key, number
+from mdalib.tables.sheets import Sheet, Table
 
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
-_REMARKS = re.compile(r"(?i)remarks?|notes?|comments?|description|rank|lineage|id")
-_OF_NAMES = {*words.ALIASES["disease"], *words.ALIASES["microbe"]}
-_OF_RECORDS = {
-    alias for column in ("direction", "association", "site", "study", "year") for alias in words.ALIASES[column]
-}
+_OF_NAMES = {*ALIASES["disease"], *ALIASES["microbe"], "name", "genu", "specie"}
+_OF_RECORDS = {alias for role in ("direction", "association", "effect", "site", "year") for alias in ALIASES[role]}
+# A header that describes the names, and is not one.
+_ABOUT = {alias for role in ("taxid", "lineage", "rank", "disease_id", "study") for alias in ALIASES[role]} | set(
+    RANK_HEADERS
+)
+_ABOUT |= {"rank", "remark", "note", "comment", "description", "count", "mean", "otu", "otuid", "asv", "studie"}
 
 
 def _is_values(row: list[str]) -> bool:
-    filled = [words.sign(cell) is not None or words.number(cell) is not None for cell in row if cell]
+    filled = [sign(cell) is not None or number(cell) is not None for cell in row if cell]
     return 2 * sum(filled) >= len(filled) > 0
 
 
-def find_header(cells: Cells) -> int | None:
+def find_header(sheet: Sheet) -> int | None:
     """The row with the most names, among those above the first row of values."""
-    head = cells.rows[:TOP]
-    named = [row for row, values in enumerate(head) if any(values[1:])]
-    first = next((row for row in named[1:] if _is_values(head[row])), None)
+    head = [[cell for cell in row if cell] for row in sheet.head]
+    named = [row for row, cells in enumerate(sheet.head) if len(head[row]) > 1 or any(cells[1:])]
+    # Columns that describe the names, such as a lineage's ranks, may outnumber the values.
+    titled = [row for row in named if set(map(header_key, head[row])) & _OF_NAMES and len(head[row]) > 1]
+    first = next(
+        (row for row in named[1:] if _is_values(head[row]) or (row - 1 in titled and _is_values(head[row][-1:]))), None
+    )
     if first is None:
         return None
-    top = max((row for row in named if row < first), key=lambda row: (len(set(head[row]) - {""}), row))
-    unlabelled = words.number(head[top][0]) is not None and _is_values(head[top])
-    of_records = set(map(words.header_key, head[top][1:])) & _OF_RECORDS
+    top = max((row for row in named if row < first), key=lambda row: (len(set(head[row])), row))
+    unlabelled = number(head[top][0]) is not None and _is_values(head[top])
+    of_records = [cell for cell in head[top][1:] if header_key(cell) in _OF_RECORDS]
     return None if unlabelled or of_records else top
 
 
-def _with_names_first(cells: Cells, top: int) -> Cells:
-    """The table with its column of names moved to the front, if that column says what it is."""
-    titled = [place for place, cell in enumerate(cells.rows[top]) if words.header_key(cell) in _OF_NAMES]
-    place = titled[0] if len(titled) == 1 else 0
-    if not place or _is_values([cell for row in cells.rows[top + 1 :] for cell in row[place : place + 1]]):
-        return cells
-    rows = [row[place : place + 1] + row[:place] + row[place + 1 :] for row in cells.rows]
-    return Cells(cells.label, rows, cells.lines)
+def names_column(header: list[str]) -> int:
+    """The column whose header says that it holds the names; or the first, unless that numbers the rows."""
+    titled = [place for place, cell in enumerate(header) if header_key(cell) in _OF_NAMES]
+    titled = [place for place in titled if header_key(header[place]) not in RANK_HEADERS] or titled[-1:]
+    if len(titled) == 1:
+        return titled[0]
+    return int(bool(header[0] and ROW_NUMBERS.fullmatch(header[0]) and header[1:2] == [""]))
 
 
-def _leaning(names: list[str]) -> int:
-    """Above 0 if more of the names are known as diseases than as microbes."""
-    known = taxonomy()
-
-    def vote(name: str) -> int:
-        word = words.header_key(re.split(r"[\s_\d]", name)[0])
-        disease = diseases.labelled(name) or word == "disease" or re.search(r"(?i)\bdisease\b", name)
-        return bool(disease) - bool(known.find(name) or word == "microbe")
-
-    return sum(map(vote, names[:500]))
+def _side(name: str) -> int:
+    """1 for a name that is known as a disease, -1 for a microbe, and else 0."""
+    word = header_key(re.split(r"[\s_\d]", name)[0])
+    disease = diseases.labelled(name) or word == "disease" or re.search(r"(?i)\bdisease\b", name)
+    return bool(disease) - bool(word == "microbe" or (not name.isdecimal() and taxa.resolve(name).taxon))
 
 
-def _rows_are_diseases(cells: Cells, corner: str, down: list[str], across: list[str]) -> bool:
-    leans = np.sign(_leaning(down)) - np.sign(_leaning(across))
-    said = words.header_key(re.split(r"[\\/|]", corner)[0])
-    hint = (said in words.ALIASES["disease"]) - (said in words.ALIASES["microbe"])
+def _rows_are_diseases(label: str, corner: str, down: list[str], across: list[str]) -> bool:
+    leans = np.sign(sum(map(_side, down[:500]))) - np.sign(sum(map(_side, across[:500])))
+    said = header_key(re.split(r"[\\/|]", corner)[0])
+    hint = (said in ALIASES["disease"]) - (said in (*ALIASES["microbe"], *RANK_HEADERS))
     if abs(leans) == 2 or (leans + hint and leans * hint >= 0):
         return bool((leans or hint) > 0)
     raise UserError(
-        f"Cannot tell which axis of {cells.label} is the diseases; give {words.how('rows', 'diseases')} "
-        "or rows='microbes'."
+        f"Cannot tell which axis of {label} is the diseases; give {how('rows', 'diseases')} or rows='microbes'."
     )
 
 
-def pairs(cells: Cells, rows: list[int], skip: int, across: list[str]) -> pd.DataFrame:
-    """The cells of these rows that mark a pair, by position. Columns without a name in `across` are passed over."""
-    found = []
-    for down, row in enumerate(rows):
-        values = cells.rows[row][skip:]
-        if any(values[len(across) :]):
-            raise cells.error(row, "there are more cells than column names; put a name with a comma in quotes.")
-        blank = {cell for cell in set(values) if cell == "-" or words.sign(cell) in ("", NO)}
-        for place, cell in [(place, cell) for place, cell in enumerate(values) if cell not in blank and across[place]]:
-            if (sign := words.sign(cell)) is None:
-                raise cells.error(
-                    row, f"{cell!r} under {across[place]!r} does not say whether the pair is associated; "
-                    "write 1, 0, yes, no, increase or decrease, or name the columns with disease= and microbe=."
-                )  # fmt: skip
-            found.append((down, place, sign if sign in (INCREASE, DECREASE) else None, cell))
-    marked = pd.DataFrame(found, columns=["down", "across", "direction", "cell"])
-    numbers = marked.pop("cell").map(words.number)
+def pairs(table: Table, values: pd.DataFrame, across: list[str], options: Options) -> pd.DataFrame:
+    """The cells that mark a pair: their places `down` and `across`, their `direction`, and any `count`."""
+    cells = values.to_numpy()
+    down, place = np.nonzero(
+        ~pd.isna(cells) if cells.dtype != object else ~(values.isna() | values.isin(["", "0", 0])).to_numpy()
+    )
+    if cells.dtype != object:
+        down, place = (axis[cells[down, place] != 0] for axis in (down, place))
+    filled = pd.Series(cells[down, place])
+    said, numbers = each(filled, sign), each(filled, number).astype(float)
+    if (dashes := each(filled, DASHES.__contains__).astype(bool)).any():
+        written = [*each(filled, str).unique(), *(["0"] if values.isin(["0", 0]).any(axis=None) else [])]
+        said[dashes] = signs.dash(written, options.dash, table.label, of_direction=False)
+    if said.isna().any():
+        wrong = said.isna().idxmax()
+        raise table.error(
+            values.index[down[wrong]],
+            f"{str(filled[wrong])!r} under {across[place[wrong]]!r} does not say whether the pair is associated; "
+            "write 1, 0, yes, no, increase or decrease, leave the column out with "
+            f"{how('ignore', across[place[wrong]])}, "
+            "or name the columns of records with disease= and microbe=.",
+        )
     if (numbers == -1).any():  # beside -1, 1 says which way
-        marked["direction"] = marked["direction"].astype(object).mask(numbers == 1, INCREASE)
-    return marked.dropna(axis=1, how="all") if found else marked
+        said[numbers == 1] = INCREASE
+    marked = pd.DataFrame({"down": down, "across": place, "direction": said.where(said.isin([INCREASE, DECREASE]))})
+    return marked.assign(count=numbers > 1)[~said.isin([NO, NOTHING])]
+
+
+def _check_counts(table: Table, marked: pd.DataFrame, axes: dict[str, list[str]]) -> None:
+    """Stop at a row or column of counts among zeros and ones: it is a total or a number, whatever it is called."""
+    for (axis, names), kind in zip(axes.items(), ("column", "row"), strict=True):
+        counting = [names[place] for place in marked.loc[marked["count"], axis].unique()]
+        if 0 < len(counting) <= min(2, len(names) - 1) and not any(map(_side, counting)):
+            advice = f"if it is no disease or microbe give {how('ignore', counting[0])}, and if it is, ignore='none'"
+            raise table.error(table.line, f"only the {kind} {counting[0]!r} holds numbers above 1; {advice}.")
 
 
 def assemble(
     marked: pd.DataFrame, down: list[str], across: list[str], by_disease: bool, name: str, ledger: Ledger
 ) -> Associations:
-    """Associations from marked positions and the names along each axis."""
+    """Associations from marked places and the names along each axis."""
     names = [one_spelling(pd.Series(axis).replace("", None).dropna()) for axis in (down, across)]
-    sides = ["disease", "microbe"][:: 1 if by_disease else -1]
+    sides, records = ["disease", "microbe"][:: 1 if by_disease else -1], pd.DataFrame(index=marked.index)
     for side, axis, spelt in zip(sides, ("down", "across"), names, strict=True):
-        marked[side] = marked.pop(axis).map(spelt)
+        records[side] = marked[axis].map(spelt)
         ledger.add(f"{side} names", "merged", "repeated, or differ only in case", len(spelt) - spelt.nunique())
+    if "direction" in marked and marked["direction"].notna().any():
+        records["direction"] = marked["direction"]
     everyone = dict(zip(sides, names, strict=True))
-    return Associations(marked, name, everyone["disease"], everyone["microbe"], ledger)
+    return Associations(records, name, everyone["disease"], everyone["microbe"], ledger)
 
 
-def parse(cells: Cells, top: int, name: str, rows: str | None) -> Associations:
-    """The matrix whose column names stand in row `top`."""
-    cells = _with_names_first(cells, top)
-    header, ledger = cells.rows[top], Ledger()
-    body = [row for row in range(top + 1, len(cells.rows)) if cells.rows[row] != header]
-    while body and not cells.rows[body[0]][0] and not _is_values(cells.rows[body[0]]):
-        ledger.add("rows", "dropped", f"line {cells.lines[body.pop(0)]} is a second heading", 1)
-    if header[0] and header[-1] and all(len(cells.rows[row]) == len(header) + 1 for row in body):
-        # R leaves out the corner; a separator at the end of each row is not that.
-        header = ["", *header] if any(cells.rows[row][-1] for row in body) else header
-    sparse = any("" in cells.rows[row][1 : len(header)] for row in body if any(cells.rows[row][1:]))
-    for row in body[::-1]:  # where zeros are written out, a last row without any value is a remark
-        if not _TOTAL.fullmatch(cells.rows[row][0]) and (sparse or any(cells.rows[row][1:])):
-            break
-        ledger.add("rows", "dropped", f"{cells.rows[body.pop()][0]!r} is a remark or a total", 1)
-    body = [row for row in body if any(cells.rows[row][1:]) or not cells.rows[row][0].startswith("#")]
-    across = ["" if _TOTAL.fullmatch(cell) or _REMARKS.fullmatch(cell) else cell for cell in header[1:]]
-    for cell in sorted(set(header[1:]) - {"", *across}):
-        ledger.add("columns", "dropped", f"{cell!r} is a remark or a total", 1)
-    down = [cells.rows[row][0] for row in body]
-    if set(down) <= {"0", "1"} and len(set(down)) < len(down):
-        raise cells.error(top, "the rows have no names; put them in the first column.")
-    if "" in down:
-        raise cells.error(body[down.index("")], "the row has values but no name; give it one or delete it.")
-    for place in (place for place, cell in enumerate(header[1:], 1) if not cell):
-        if any(any(cells.rows[row][place : place + 1]) for row in body):
-            raise cells.error(top, f"column {place + 1} has values but no name; give it one or delete it.")
-    by_disease = words.axis("rows", rows) if rows else _rows_are_diseases(cells, header[0], down, across)
-    check_size(*(len(down), len(across))[:: 1 if by_disease else -1])
-    marked = pairs(cells, body, 1, across)
+def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associations:
+    """The matrix under a header of names."""
+    side, ignored, header = names_column(table.header), options.ignore or (), table.header
+    columns = []
+    for place, title in enumerate(header):
+        numbers_rows = ROW_NUMBERS.fullmatch(title) and (title or place < side)
+        if place != side and (
+            numbers_rows or TOTAL.fullmatch(title) or header_key(title) in _ABOUT or title in ignored
+        ):
+            ledger.add("columns", "dropped", f"{title!r} is no disease or microbe", 1)
+        elif place != side and not title:
+            raise table.error(table.line, f"column {place + 1} has values but no name; give it one or delete it.")
+        elif place != side:
+            columns.append(place)
+    down, values = each(table.body[side], as_text), table.body[columns]
+    if set(down) <= {"0", "1"} and down.nunique() < len(down):
+        raise table.error(table.line, "the rows have no names; put them in the first column.")
+
+    filled = values.notna() & (values != "")
+    # Where zeros are written out, a last row without any value is a remark; elsewhere it is a name with no pair.
+    empty, zeros_written = ~filled.any(axis=1), filled[filled.any(axis=1)].all(axis=None)
+    remark = empty & (down.str.startswith("#") | (down == "") | (empty[::-1].cummin() & zeros_written))
+    remark |= down.map(TOTAL.fullmatch).notna() | down.isin(ignored)
+    if columns:  # a repeat of the header, or a second one under it
+        remark |= values[columns[0]] == header[columns[0]]
+        remark.iloc[:1] |= (down.iloc[:1] == "") & ~_is_values(
+            [as_text(cell) for cell in values.iloc[:1].to_numpy().ravel()]
+        )
+    for line in remark.index[remark]:
+        ledger.add("rows", "dropped", f"line {line} is a remark, a heading or a total: {down[line][:40]!r}", 1)
+    down, values = down[~remark], values[~remark]
+    if (down == "").any():
+        raise table.error((down == "").idxmax(), "the row has values but no name; give it one or delete it.")
+
+    axes = {"across": [header[place] for place in columns], "down": list(down)}
+    by_disease = (
+        means_diseases(options.rows)
+        if options.rows
+        else _rows_are_diseases(table.label, header[side], axes["down"], axes["across"])
+    )
+    check_size(*(len(down), len(columns))[:: 1 if by_disease else -1])
+    marked = pairs(table, values, axes["across"], options)
+    if options.ignore is None:
+        _check_counts(table, marked, axes)
+    ledger.layout = f"a matrix, with {'diseases' if by_disease else 'microbes'} as rows"
     ledger.add("cells", "kept", "", len(marked))
-    ledger.add("cells", "dropped", "empty, or not associated", len(down) * sum(map(bool, across)) - len(marked))
-    return assemble(marked, down, across, by_disease, name, ledger)
+    ledger.add("cells", "dropped", "empty, or not associated", values.size - len(marked))
+    return assemble(marked, axes["down"], axes["across"], by_disease, name, ledger)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from mdalib import cells as files
 from mdalib import text
 from mdalib.errors import UserError
-from mdalib.sources.files import words
+from mdalib.sources.files.roles import ALIASES
+from mdalib.tables import files
+from mdalib.tables.cells import header_key
 
 Names = str | Path | Sequence[str]
 
@@ -23,16 +24,16 @@ _TITLE = re.compile(r"(?i)#.*|sep=?|(table|list of) .*|.*( list|:)")
 def _lines(path: Path, side: str) -> list[str]:
     """The lines that are not empty, under any title and header."""
     if path.suffix.lower() in files.WORKBOOKS:
-        lines = ["\t".join(row) for row in next(iter(files.tables(path).values())).rows]
+        lines = ["\t".join(row) for _, row in files.first_sheet(path).filled()]
     else:
-        lines = files.decode(path).splitlines()
+        lines = files.utf8(path).decode().splitlines()
     lines = [bare for line in lines if (bare := line.strip().strip(",;\t "))]
-    headers = {*words.ALIASES[side], "name"} - {"bacteria", "bacterium"}  # those can be a taxon too
+    headers = {*ALIASES[side], "name"} - {"bacteria", "bacterium"}  # those can be a taxon too
     for top, line in enumerate(lines[:5]):
-        keys = [words.header_key(cell) for cell in re.split(",(?! )|[;\t]", line)]
+        keys = [header_key(cell) for cell in re.split(",(?! )|[;\t]", line)]
         if _NUMBER_FIRST.fullmatch(line):
             break
-        if headers & set(keys) or (not top and words.header_key(line.split(",")[-1]) in (*words.ALIASES[side], "name")):
+        if headers & set(keys) or (not top and header_key(line.split(",")[-1]) in (*ALIASES[side], "name")):
             return lines[top + 1 :]
     while lines and _TITLE.fullmatch(lines[0]):
         lines.pop(0)

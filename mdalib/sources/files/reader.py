@@ -1,58 +1,106 @@
 """Tell what kind of table a file holds, and hand it to the parser for that kind."""
 
-from collections.abc import Callable
-from functools import partial
+import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from mdalib import cells as files
-from mdalib import text
-from mdalib.cells import TOP, Cells
-from mdalib.errors import UserError, choose, unknown
+from mdalib import downloads, text
+from mdalib.errors import UserError, choose, how, unknown
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.provenance import Ledger
+from mdalib.limits import MOST_DISEASES, check_size
+from mdalib.names import diseases as disease_names
+from mdalib.names import taxa
 from mdalib.sources import vocabulary
 from mdalib.sources.bugsigdb import releases
-from mdalib.sources.files import indexed, matrix, records, words
+from mdalib.sources.files import indexed, matrix, records, roles
 from mdalib.sources.files.names import Names
+from mdalib.sources.files.roles import NAMES, NONE, Options
 from mdalib.sources.scope import Scope
+from mdalib.tables import files
+from mdalib.tables.cells import as_text, number
+from mdalib.tables.sheets import Sheet, from_frame
 
-_OPTIONS = ("name", "sheet", "separator", "rows", "diseases", "microbes", "hosts", "conditions", *words.HEADERS)
-
-
-def _from_frame(frame: pd.DataFrame) -> Cells:
-    numbered = pd.api.types.is_integer_dtype(frame.index) and not any(frame.index.names)
-    if not numbered and not set(frame.index.names) & set(frame.columns):
-        frame = frame.rename_axis(frame.index.names if any(frame.index.names) else "").reset_index()
-    values = frame.to_numpy(object, na_value="").tolist()
-    rows = [list(map(files.as_text, row)) for row in (frame.columns, *values)]
-    filled = [line for line, row in enumerate(rows) if any(row)]
-    return Cells("the table", [rows[line] for line in filled], [line + 1 for line in filled])
+_SETTINGS = ("name", "sheet", "separator", "quotes", "row_names", "rows", "threshold", "lists", "dash", "ignore")
+_OPTIONS = (*_SETTINGS, "diseases", "microbes", "hosts", "conditions", "comparisons", *roles.HEADERS)
 
 
-def _parser(
-    cells: Cells, name: str, rows: str | None, named: dict[str, str], kept: Scope
-) -> Callable[[], Associations] | None:
-    if not named and (top := releases.header_row(cells)) is not None:
-        return partial(releases.from_sheet, cells, top, name, kept, "")
-    if not rows and (found := records.find_header(cells, named)) is not None:
-        return partial(records.parse, cells, found, name, named)
-    if not named and (found := matrix.find_header(cells)) is not None:
-        return partial(matrix.parse, cells, found, name, rows)
-    return None
+def _yes(option: str, value: object) -> bool:
+    return choose(f"value of {option}", value, ("yes", "no", "true", "false")) in ("yes", "true")
 
 
-def _not_found(cells: Cells, named: dict[str, str]) -> UserError:
-    header = max(cells.rows[:TOP], key=lambda row: sum(map(bool, row)), default=[])
-    for wanted in named.values():
-        if text.fold(wanted) not in (records.NONE, *map(text.fold, header)):
-            return unknown("column", wanted, header)
-    if header and all(words.number(cell) is not None for cell in header if cell):
-        return UserError(f"{cells.label} holds numbers and no names; give its name lists with diseases= and microbes=.")
-    return UserError(
-        f"Found no disease and microbe columns in {cells.label}, among {', '.join(map(repr, header[:8]))}; "
-        f"name them with {words.how('disease', 'COLUMN')} and microbe='COLUMN'."
+def _records_header(sheet: Sheet, options: Options) -> int | None:
+    """The first row that names both a disease and a microbe column."""
+    return next((top for top, row in enumerate(sheet.head) if options.names_both(row) and not options.rows), None)
+
+
+def _may_be_data(sheet: Sheet, options: Options) -> bool:
+    """Whether a sheet is a table that has a header or a name of ours."""
+    rows = [row for row in sheet.head if sum(map(bool, row)) > 1]
+    named = any(options.candidates(row, side) for row in rows for side in NAMES)
+    cells = [cell for row in rows for cell in row[:20] if number(cell) is None and len(cell) < 200]
+    known = any(disease_names.labelled(cell) or taxa.resolve(cell).whole for cell in cells)
+    return len(rows) > 1 and (named or known or matrix.find_header(sheet) is not None)
+
+
+def one_sheet(sheets: dict[str, Sheet], options: Options, name: str) -> str:
+    """The title of the one sheet that holds a table."""
+    tables = [title for title, sheet in sheets.items() if _may_be_data(sheet, options)] if len(sheets) > 1 else []
+    if len(tables) > 1:
+        listed = ", ".join(map(repr, tables))
+        raise UserError(f"{name} has tables on the sheets {listed}; choose one with {how('sheet', tables[0])}.")
+    return next(iter(tables or sheets))
+
+
+def _check_names(sheet: Sheet, places: list[int], across: int = 0) -> None:
+    """Refuse too many names while few rows are in memory. A matrix has one column of them, and `across` more."""
+    batches = (
+        [[set(sheet.frame.iloc[:, place]) for place in places]] if sheet.frame is not None else sheet.distinct(places)
     )
+    folded: list[dict] = [{} for _ in places]
+    for met in batches:
+        if max(across, *map(len, met)) <= MOST_DISEASES:
+            continue
+        for cells, known in zip(met, folded, strict=True):
+            known.update(
+                {cell: text.fold(as_text(cell)) for cell in cells - known.keys()} if len(cells) > len(known) else {}
+            )
+        # A title, the header and a footnote are among the cells; the exact check comes later.
+        counts = [max(len(set(known.values())) - 20, 1) for known in folded]
+        check_size(*(sorted([counts[0], max(across - 20, 1)]) if across else counts), at_least=True)
+
+
+def _not_found(sheet: Sheet, options: Options) -> UserError:
+    header = max(sheet.head, key=lambda row: sum(map(bool, row)), default=[])
+    for wanted in options.columns.values():
+        if text.fold(wanted) not in (NONE, *map(text.fold, header)):
+            return unknown("column", wanted, header)
+    if header and all(number(cell) is not None for cell in header if cell):
+        return UserError(f"{sheet.label} holds numbers and no names; give its name lists with diseases= and microbes=.")
+    return UserError(
+        f"Found no disease and microbe columns in {sheet.label}, among {', '.join(map(repr, header[:8]))}; "
+        f"name them with {how('disease', 'COLUMN')} and microbe='COLUMN'."
+    )
+
+
+def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associations:
+    if (top := _records_header(sheet, options)) is not None:
+        row_names = records.has_row_names(sheet, top, options)
+        header = sheet.header(top, row_names)
+        places = [options.candidates(header, side) or [max(options.rank_columns(header).values())] for side in NAMES]
+        _check_names(sheet, [own[0] for own in places])
+        parse = records.parse
+    elif not options.columns and (top := matrix.find_header(sheet)) is not None:
+        row_names = bool(sheet.lacks_corner(top) if options.row_names is None else options.row_names)
+        header = sheet.header(top, row_names)
+        _check_names(sheet, [matrix.names_column(header)], across=sum(map(bool, header)))
+        parse = matrix.parse
+    else:
+        raise _not_found(sheet, options)
+    ledger.add("lines", "dropped", "above the header", top)
+    return parse(sheet.table(top, row_names), name, options, ledger)
 
 
 def read(
@@ -61,46 +109,61 @@ def read(
     name: str | None = None,
     sheet: str | None = None,
     separator: str | None = None,
+    quotes: str | bool = True,
+    row_names: str | bool | None = None,
     rows: str | None = None,
+    threshold: float | str = 0.05,
+    lists: str | None = None,
+    dash: str | None = None,
+    ignore: str | Sequence[str] | None = None,
     diseases: Names | None = None,
     microbes: Names | None = None,
     hosts: str = "human",
     conditions: str = "diseases",
+    comparisons: str = "controlled",
     **columns: str,
 ) -> Associations:
     """Read records, a labelled matrix, an index file with its name lists, or BugSigDB's `full_dump.csv`.
 
-    `columns` names a column that is not found by itself, as in `disease="Diagnosis"`. `rows` says whether a
-    matrix's rows, or an index file's first column, are "diseases" or "microbes". `hosts` and `conditions` apply to
-    BugSigDB, as in `load`. The table keeps its own names, and gains identifiers and lineages where they are known.
+    Headers say which column is which; `columns` names any other, as in `disease="Diagnosis"`. Where a table can be
+    read in two ways, the message names the option that settles it. A row with a q-value or p-value is kept if that is
+    below `threshold`. The table keeps its own names, and gains identifiers and lineages where they are known.
+    `data.understood` says in one line how it was read, and the manual's page on files has every option.
     """
-    named = {choose("option", option, _OPTIONS): str(column) for option, column in columns.items()}
-    kept = Scope(hosts, conditions)
+    level = number(threshold)
+    if level is None or not 0 < level <= 1:
+        raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
+    options = Options(
+        columns={choose("option", option, _OPTIONS): str(column) for option, column in columns.items()},
+        rows=rows,
+        threshold=level,
+        lists=lists,
+        dash=dash and choose("value of dash", dash, ("decrease", "nothing")),
+        row_names=None if row_names is None else _yes("row_names", row_names),
+        ignore=None
+        if ignore is None
+        else tuple(map(text.tidy, ignore.split(";") if isinstance(ignore, str) else ignore)),
+    )
+    scope, ledger = Scope(hosts, conditions, comparisons), Ledger()
     if isinstance(source, pd.DataFrame):
-        tables, name = {"": _from_frame(source)}, name or "table"
+        sheets, name = {"": from_frame(source)}, name or "table"
     else:
-        path = files.checked(source)
-        tables, name = files.tables(path, sheet, separator), name or path.name
-    first = next(iter(tables.values()))
-    parsers: dict[str, Callable[[], Associations]]
-    if diseases is not None and microbes is not None:
-        parsers = {
-            title: partial(indexed.parse, cells, name, diseases, microbes, rows) for title, cells in tables.items()
-        }
-    elif diseases is not None or microbes is not None:
+        sheets, name = files.sheets(source, sheet, separator, _yes("quotes", quotes)), name or Path(source).name
+    title = next(iter(sheets)) if sheet else one_sheet(sheets, options, name)
+    for other in sheets.keys() - {title}:
+        ledger.add("sheets", "dropped", repr(other), 1)
+
+    if (diseases is None) != (microbes is None):
         raise UserError("An index file needs both name lists, diseases= and microbes=; disease= names a column.")
+    if diseases is not None and microbes is not None:
+        data = indexed.parse(sheets[title], name, diseases, microbes, options, ledger)
+    elif not columns and releases.header_row(sheets[title]) is not None:
+        checksum = "" if isinstance(source, pd.DataFrame) else downloads.sha256(files.checked(source))
+        data = releases.from_sheet(sheets[title], name, scope, checksum)
     else:
-        parsers = {
-            title: parse for title, cells in tables.items() if (parse := _parser(cells, name, rows, named, kept))
-        }
-    if not parsers:
-        raise _not_found(first, named)
-    if len(parsers) > 1:
-        raise UserError(
-            f"{name} has tables on the sheets {', '.join(map(repr, parsers))}; "
-            f"choose one with {words.how('sheet', next(iter(parsers)))}."
-        )
-    data = next(iter(parsers.values()))()
+        data = _parse(sheets[title], name, options, ledger)
     if not len(data):
-        raise UserError(f"{name} marks no pair as associated.")
-    return vocabulary.annotate(data)
+        raise UserError(f"{name} marks no pair as associated. {data.understood}")
+    data = vocabulary.annotate(data)
+    logging.getLogger("mdalib").info("%s", data.understood)
+    return data

@@ -1,175 +1,191 @@
 """A table with a row for each report."""
 
 import re
-import unicodedata
-from functools import lru_cache
+from dataclasses import replace
 
 import pandas as pd
 
-from mdalib import text
-from mdalib.cells import TOP, Cells
-from mdalib.errors import unknown
+from mdalib.errors import UserError, how
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.columns import WHOLE_NUMBERS
+from mdalib.evidence.columns import DECREASE, INCREASE, STANDARD, WHOLE_NUMBERS
+from mdalib.evidence.contrasts import details_in
 from mdalib.evidence.provenance import Ledger
-from mdalib.sources.files import words
-from mdalib.sources.files.words import DECREASE, INCREASE, NO, YES
+from mdalib.names import lineages, lists, taxa
+from mdalib.names.ranks import LETTERS
+from mdalib.sources.files import changes
+from mdalib.sources.files.roles import NAMES, NONE, VAGUE, Options, key
+from mdalib.sources.files.signs import NO, sign
 from mdalib.sources.vocabulary import one_spelling
+from mdalib.tables.cells import as_text, as_written, each, is_missing, number, whole_number
+from mdalib.tables.sheets import Sheet, Table
 
-NAMES = ("disease", "microbe")
-NONE = "none"  # as an option's value: the table has no such column
-_MEASURES = ("value", "score", "weight", "count", "interaction", "statu", "evidence", "y")  # a 0 in these means no
-
-
-def _matching(header: list[str], column: str, named: dict[str, str]) -> list[int]:
-    """The places in a header that bear the best name for a column."""
-    if column in named:
-        return [place for place, cell in enumerate(header) if text.fold(cell) == text.fold(named[column])]
-    claimed = {text.fold(name) for name in named.values()}
-    keys = [None if text.fold(cell) in claimed else words.header_key(cell) for cell in header]
-    best = next((alias for alias in words.ALIASES[column] if alias in keys), "?")
-    return [place for place, key in enumerate(keys) if key == best]
+TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum):?")
+ROW_NUMBERS = re.compile(r"(?i)|unnamed:? ?\d+|\.\.\.1|x|#|no\.?|nr\.?|s\.? ?no\.?|n|id|index|row|number")
+_FITS = {
+    "direction": lambda cell: number(cell) is None and sign(cell) in (INCREASE, DECREASE),
+    "association": lambda cell: sign(cell) in (NO, DECREASE),
+    "effect": lambda cell: number(cell) is not None,
+    "rank": lambda cell: str(cell).casefold() in LETTERS,
+}
+_DETAILS = {"ncase": "cases", "case": "cases", "ncontrol": "controls", "control": "controls", "assay": "assay"}
 
 
-def find_header(cells: Cells, named: dict[str, str]) -> int | None:
-    """The first row that names both a disease and a microbe column."""
-    for row, header in enumerate(cells.rows[:TOP]):
-        if len(header) < 1000 and all(_matching(header, column, named) for column in NAMES):
-            return row
-    return None
+def has_row_names(sheet: Sheet, top: int, options: Options) -> bool:
+    """Whether the rows start with R's row numbers, over which the header has no cell."""
+    extra, header = sheet.lacks_corner(top), sheet.head[top]
+    if options.row_names is not None or extra is False:
+        return bool(options.row_names)
+    firsts = [row[0] for row in sheet.head[top + 1 :] if any(row[1:])]
+    if not all(map(str.isdecimal, firsts)) or (extra is None and ROW_NUMBERS.fullmatch(header[0])):
+        return False
+    if extra is None and 0 not in (place for side in NAMES for place in options.candidates(header, side)):
+        if firsts[0] != "1":
+            return False
+        raise UserError(
+            f"{sheet.label}: each row has one cell more than the header; if the first only numbers the rows, give "
+            f"{how('row_names', 'yes')}, and if not, row_names='no'."
+        )
+    return True
 
 
-def _places(cells: Cells, top: int, named: dict[str, str]) -> dict[str, int]:
-    header, places = cells.rows[top], {}
-    for column in words.HEADERS:
-        found = _matching(header, column, named)
-        if len(found) > 1:
-            raise cells.error(top, f"two columns are called {header[found[0]]!r}; rename one.")
-        if not found and named.get(column, NONE).casefold() != NONE:
-            raise unknown("column", named[column], header)
-        if found:
-            places[column] = found[0]
-    if {"genu", "specie"} <= set(map(words.header_key, header)) and "microbe" not in named:
-        chosen = header[places["microbe"]]
-        if words.header_key(chosen) in ("genu", "specie"):
-            raise cells.error(top, f"both genus and species could be the microbe; give {words.how('microbe', chosen)}.")
+def _places(table: Table, options: Options) -> dict[str, int]:
+    places = options.places(table.header, table.label)
+    for role in (role for role in VAGUE if role not in places):
+        free = [place for place in options.candidates(table.header, role, VAGUE) if place not in places.values()]
+        fitting = [place for place in free if each(table.body[place], _FITS[role]).any()]
+        if len(fitting) > 1:
+            one, other = (table.header[place] for place in fitting[:2])
+            raise table.error(table.line, f"both {one!r} and {other!r} could be the {role}; give {how(role, one)}.")
+        if fitting:
+            places[role] = fitting[0]
     return places
 
 
-def _body(cells: Cells, top: int, ledger: Ledger) -> pd.DataFrame:
-    """The rows under the header, indexed by their place in `cells`."""
-    header = cells.rows[top]
-    body = cells.body(range(top + 1, len(cells.rows)), len(header))
-    # A last row with one cell is a footnote, unless that cell is a name from above.
-    lone = ((body != "").sum(axis=1) == 1) & ~body[0].duplicated()
-    remark = body[0].str.startswith("#") & lone | lone[::-1].cummin()
-    remark |= body[0].str.fullmatch(r"(?i)(grand )?totals?:?") & (body.index == body.index.max())
-    body = ledger.drop(body, remark, "a remark or a total, not a record")
-    return ledger.drop(body, (body == header).all(axis=1), "a repeat of the header")
+def _from_ranks(body: pd.DataFrame, ranks: dict[str, int]) -> pd.DataFrame:
+    """The microbe and its lineage, from a column for each rank."""
+    cells = pd.DataFrame({rank: each(body[place], as_text) for rank, place in ranks.items()})
+    if len(ranks) == 1:
+        return pd.DataFrame({"microbe": cells.iloc[:, 0]})
+    lineage = pd.Series([lineages.joined(row) for row in cells.to_dict("records")], body.index)
+    return pd.DataFrame({"microbe": each(lineage, taxa.last_name), "lineage": lineage})
 
 
-def _unnamed_columns(cells: Cells, top: int, body: pd.DataFrame, places: dict[str, int], named: dict) -> None:
-    """Find directions under any header, and stop at a column that may say "no" to some pairs."""
-    for place in body.columns.difference(list(places.values())):
-        title, values = cells.rows[top][place], body[place].unique()
-        signs = set(map(words.sign, values)) - {""}
-        worded = {words.sign(value) for value in values if words.number(value) is None}
-        changes = {INCREASE, DECREASE}
-        if "direction" not in places and "direction" not in named and changes & worded and None not in signs:
-            places["direction"] = place
-        elif NO in signs and "association" not in places and "association" not in named:
-            if words.header_key(title) in _MEASURES:
-                places["association"] = place
-            elif None not in signs and max(words.number(value) or 0 for value in values) <= 1 and (title or place):
-                raise cells.error(
-                    top,
-                    f"the column {title!r} may mark some pairs as not associated; if so give "
-                    f"{words.how('association', title)}, and if not, association={NONE!r}.",
-                )
+def _without_remarks(table: Table, names: pd.DataFrame, ledger: Ledger) -> pd.Index:
+    """The lines that are records."""
+    incomplete = table.body[(names[list(NAMES)] == "").any(axis=1)]
+    filled = {line: [as_text(cell) for cell in row.dropna() if as_text(cell)] for line, row in incomplete.iterrows()}
+    last_record = names.index.difference(incomplete.index).max()
+    remarks = []
+    for line, cells in filled.items():
+        # A last row with one cell is a footnote, unless that cell is a name from above.
+        footnote = len(cells) == 1 and line > last_record and (names == cells[0]).sum(axis=None) <= 1
+        if not cells or footnote or cells[0].startswith("#") or TOTAL.fullmatch(cells[0]):
+            ledger.add(
+                "rows",
+                "dropped",
+                f"line {line} is a remark or a total" + "".join(f": {c[:40]!r}" for c in cells[:1]),
+                1,
+            )
+            remarks.append(line)
+    names = names.drop(remarks)
+    is_total = [each(names[side], lambda name: bool(TOTAL.fullmatch(str(name)))).astype(bool) for side in NAMES]
+    names = ledger.drop(names, is_total[0] | is_total[1], "a total")
+    return ledger.drop(
+        names, names["disease"].isin(table.header) & names["microbe"].isin(table.header), "a repeat of the header"
+    ).index
 
 
-def _signs(cells: Cells, column: pd.Series, name: str) -> pd.Series:
-    signs = column.map(words.sign)
-    if name == "direction":  # here a dash or a sign says which way
-        numbers = column.map(words.number).astype(float)
-        signs = signs.mask(numbers > 0, INCREASE).mask((numbers < 0) | column.isin(["-", "−"]), DECREASE)
-    if signs.isna().any():
-        row = signs.index[signs.isna()][0]
-        raise cells.error(
-            row, f"{column[row]!r} is not a {name} that we know; write 1, 0, yes, no, increase or decrease, "
-            f"or give {words.how(name, NONE)}."
-        )  # fmt: skip
-    return signs
+def _detail(table: Table, place: int, role: str) -> pd.Series:
+    """An optional column, typed. "NA" can be a name, but elsewhere it means that nothing is known."""
+
+    def read(cell: object) -> object:
+        if cell == "" or (is_missing(cell) and not role.startswith("reported")):
+            return None
+        whole, written = whole_number(cell), as_text(cell)
+        if role == "year":
+            found = re.fullmatch(r"(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?", str(whole or written))
+            return int(found[1]) if found else NONE
+        if role in WHOLE_NUMBERS:
+            return NONE if whole is None else whole
+        if role == "disease_id":  # a table's own numbering is no identifier
+            found = re.fullmatch(r"(?i)(?:MESH:)?([CD]\d{6,9})|[a-z]+[:_]\S+", written)
+            return found and (found[1].upper() if found[1] else found[0])
+        return {"study": str(whole or written), "rank": written.lower()}.get(role, written)
+
+    column = each(table.body[place], read)
+    if role in WHOLE_NUMBERS and (wrong := column == NONE).any():
+        cell = str(table.body.at[wrong.idxmax(), place])
+        raise table.error(wrong.idxmax(), f"{cell!r} is not a {role}; correct it, or give {how(role, NONE)}.")
+    return column
 
 
-@lru_cache(maxsize=4096)
-def _digits(cell: str) -> str:
-    """A whole number as its digits, however a spreadsheet has dressed it; any other text as it is."""
-    plain = re.sub(r"(?i)^(PMID|NCBI\w*|txid):? ?", "", unicodedata.normalize("NFKC", cell))
-    if re.fullmatch(r"\d{1,3}([,. ']\d{3})+", plain):
-        return re.sub(r"\D", "", plain)
-    value = words.number(plain)
-    return str(int(value)) if value is not None and value.is_integer() and abs(value) < 1e15 else cell
+def _own_columns(table: Table, used: set[int], options: Options, ledger: Ledger) -> pd.DataFrame:
+    own: dict[str, pd.Series] = {}
+    for place, title in enumerate(table.header):
+        if place in used:
+            continue
+        if re.search(r"(?i)e-?mail|(\b|_)mail", title):
+            ledger.add("columns", "dropped", f"{title!r} holds e-mail addresses", 1)
+        elif title in (options.ignore or ()) or (
+            place == 0 and re.fullmatch(r"(?i)|unnamed:? ?0", title) and each(table.body[0], whole_number).notna().all()
+        ):
+            ledger.add("columns", "dropped", f"{title!r} is ignored" if title else "row numbers", 1)
+        else:
+            name = title or f"column {place + 1}"
+            while name in STANDARD or name in own:
+                name = f"own_{name}"
+            own[name] = as_written(table.body[place]) if table.is_text else table.body[place]
+    return pd.DataFrame(own, table.body.index)
 
 
-def _whole_numbers(cells: Cells, column: pd.Series, name: str) -> pd.Series:
-    pattern = r"(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?" if name == "year" else r"(-?\d{1,15})"
-    numbers = column.map(_digits, na_action="ignore").astype("str").str.extract(f"^{pattern}$")[0]
-    if (wrong := column.notna() & numbers.isna()).any():
-        row = column.index[wrong][0]
-        raise cells.error(row, f"{column[row]!r} is not a {name}; correct it, or give {words.how(name, NONE)}.")
-    return pd.to_numeric(numbers)
+def _each_name(table: Table, records: pd.DataFrame, side: str, options: Options, ledger: Ledger) -> pd.DataFrame:
+    """A row for each name in a cell, under one spelling."""
+    if (blank := records[side] == "").any():
+        raise table.error(blank.idxmax(), f"the {side} is missing; fill it in or delete the row.")
+    if options.lists is None:
+        for line, name in records[side].drop_duplicates().items():
+            if mark := lists.separator(name, side):
+                advice = f"if so give {how('lists', mark)}, and if not, lists='none'"
+                raise table.error(line, f"{name!r} looks like several {side}s; {advice}.")
+    elif options.lists != NONE:
+        split = each(records[side], lambda name: lists.split(str(name), side, options.lists or ""))
+        ledger.add("rows", "split", f"several {side}s in one cell", (split.map(len) > 1).sum())
+        records = records.assign(**{side: split}).explode(side)
+    spelt = one_spelling(records[side])
+    ledger.add(f"{side} names", "merged", "differ only in case", records[side].nunique() - spelt.nunique())
+    return records.assign(**{side: spelt})
 
 
-def _details(cells: Cells, table: pd.DataFrame) -> pd.DataFrame:
-    """The optional columns, typed. "NA" can be a name, but elsewhere it means that nothing is known."""
-    for name in table.columns.difference([*NAMES, "direction", "association"]):
-        missing = {""} if name.startswith("reported") else words.MISSING | {"-"}
-        column = table[name].mask(table[name].str.casefold().isin(missing))
-        if name in WHOLE_NUMBERS:
-            column = _whole_numbers(cells, column, name)
-        elif name == "study":
-            column = column.map(_digits, na_action="ignore")
-        elif name == "disease_id":  # a table's own numbering is no MeSH identifier
-            column = column.str.extract(r"^(?:MESH:)?([CD]\d{6,9}|SIM:\d+\.\d+)$", flags=re.IGNORECASE)[0].str.upper()
-        elif name == "rank":
-            column = column.str.lower()
-        table[name] = column
-    return table
+def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associations:
+    """The records of a table whose header names a disease and a microbe column."""
+    places = _places(table, options)
+    ranks = {} if "microbe" in places else options.rank_columns(table.header)
+    records = pd.DataFrame({side: each(table.body[places[side]], as_text) for side in NAMES if side in places})
+    records = records.join(_from_ranks(table.body, ranks)) if ranks else records
+    lines = _without_remarks(table, records, ledger)
+    table, records = replace(table, body=table.body.loc[lines]), records.loc[lines]
+    if records.empty:
+        raise table.error(table.line, "there is a header but no record under it.")
+    changes.check_unused(table, places | ranks, options)
+    described = [f"{role} from {table.header[place]!r}" for role, place in (places | ranks).items()]
+    ledger.layout = f"records, with {', '.join(described)}"
 
-
-def _associated(cells: Cells, table: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
-    """The rows that do not deny their pair, with a direction from whichever column gives one."""
-    way, marked = (
-        _signs(cells, table.pop(name), name) if name in table else pd.Series("", table.index)
-        for name in ("direction", "association")
-    )
-    direction = way.where(way.isin([INCREASE, DECREASE]), marked.where(marked.isin([INCREASE, DECREASE])))
+    for role in places.keys() & set(STANDARD) - {*NAMES, "direction"}:
+        records[role] = _detail(table, places[role], role)
+    used = {place for role, place in places.items() if role in (*STANDARD, "association")} | set(ranks.values())
+    own = _own_columns(table, used, options, ledger)
+    ledger.add("columns", "kept", f"your own: {', '.join(map(repr, own))}", own.shape[1])
+    direction = changes.findings(table, places, options, ledger)
+    ledger.add("rows", "kept", "", len(direction))
     if direction.notna().any():
-        table["direction"] = direction
-    unmarked = (marked == "") & marked.isin([YES, NO]).any()
-    table = ledger.drop(table, unmarked, "left unmarked where others are marked")
-    return ledger.drop(table, ((way == NO) | (marked == NO))[table.index], "marked as not associated")
+        records["direction"] = direction
 
-
-def parse(cells: Cells, top: int, name: str, named: dict[str, str]) -> Associations:
-    """The records under the header in row `top`."""
-    ledger, places = Ledger(), _places(cells, top, named)
-    body = _body(cells, top, ledger)
-    if body.empty:
-        raise cells.error(top, "there is a header but no record under it.")
-    _unnamed_columns(cells, top, body, places, named)
-    for place, title in enumerate(cells.rows[top]):
-        ledger.add("columns", "dropped", f"{title!r} is not used", bool(title) and place not in places.values())
-    table = pd.DataFrame({column: body[place] for column, place in places.items()})
+    records = records.join(own)
     for side in NAMES:
-        if (blank := table[side] == "").any():
-            raise cells.error(table.index[blank][0], f"the {side} is missing; fill it in or delete the row.")
-        spellings, table[side] = table[side].nunique(), one_spelling(table[side])
-        ledger.add(f"{side} names", "merged", "differ only in case", spellings - table[side].nunique())
-    table = _details(cells, table)
-    everyone = {side: table.drop_duplicates(side).set_index(side) for side in NAMES}
-
-    table = _associated(cells, table, ledger)
-    ledger.add("rows", "kept", "", len(table))
-    return Associations(table, name, everyone["disease"], everyone["microbe"], ledger)
+        records = _each_name(table, records, side, options, ledger)
+    diseases, microbes = (records.drop_duplicates(side).set_index(side) for side in NAMES)
+    records = records[records.index.isin(direction.index)]
+    renamed = records.rename(columns={title: _DETAILS[key(title)] for title in own if key(title) in _DETAILS})
+    return Associations(
+        records, name, diseases, microbes, ledger, details_in(renamed.loc[:, ~renamed.columns.duplicated()])
+    )
