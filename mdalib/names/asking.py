@@ -50,11 +50,11 @@ def _row(name: str, ids: pd.Series, subtypes: bool) -> Choice:
 
 
 def _heading(term: Term, ids: pd.Series) -> Choice | None:
+    """A subtype that has no row may be answered by its heading's, but never by its siblings'."""
     members = _within(term.mesh_id, ids)
     itself = [name for name in members if ids[name] == term.mesh_id and not _is_subtype(name)]
     if itself:
-        return _row(itself[0], ids, subtypes=True)
-    # A subtype may be answered by its heading, but never by its siblings alone.
+        return _row(itself[0], ids, subtypes=term.match != diseases.BROADER)
     return Choice(term.heading, term.mesh_id, tuple(members)) if members and term.match != diseases.BROADER else None
 
 
@@ -63,15 +63,24 @@ def _lacking(name: str, term: Term, ids: pd.Series, table: str) -> UserError:
     nearest = ids.index[ids.isin([term.mesh_id] if term.match == diseases.BROADER else above)]
     known = f"{name!r} is a real disease ({term.heading} in MeSH), but {table} has no record of it"
     if len(nearest):
-        return UserError(f"{known}; the nearest that it has is {' or '.join(map(repr, nearest[:3]))}.")
+        return UserError(f"{known}; it has the wider {' or '.join(map(repr, nearest[:3]))}.")
     return UserError(f"{known}; Scout can still predict for it, with --new or `new_disease`.")
 
 
+def _words(name: str) -> set[str]:
+    return set(diseases.key(name).split())
+
+
 def _misspelt(name: str, ids: pd.Series) -> UserError:
-    near = closest(name, ids.index, NEAR)
+    near = diseases.nearest(name, {own: own for own in ids.index})
     with suppress(DataUnavailable):
         near = near or (diseases.suggest(name) if ids.str.fullmatch(mesh.IDENTIFIER.pattern).any() else None)
-    containing = [own for own in ids.index if set(diseases.key(name).split() or "?") <= set(diseases.key(own).split())]
+    words = _words(name)
+    containing = [
+        own
+        for own in ids.index
+        if words and (words <= _words(own) or (words > _words(own) and len(_words(own)) > 1 and "non" not in words))
+    ]
     options = [near] if near else sorted(containing, key=len)[:4]
     return UserError(
         f"Unknown disease {name!r}" + (f"; did you mean {' or '.join(map(repr, options))}?" if options else ".")

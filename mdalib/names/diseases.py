@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mdalib import storage
-from mdalib.errors import DataUnavailable, closest
+from mdalib.errors import NEAR, DataUnavailable
 from mdalib.names import extensions, mesh
 
 BROADER, NOT_A_DISEASE = "broader", "not a disease"
@@ -21,11 +22,11 @@ class Term(NamedTuple):
     match: str = "same"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
 def key(name: str) -> str:
     """What the spellings of one disease share: "Crohn's disease" and "Disease, Crohn"."""
     plain = unicodedata.normalize("NFKD", name.casefold())
-    words = re.findall(r"\w+|[+](?!\s)", re.sub(r"['’]s\b|[\u0300-\u036f]", "", plain))
+    words = re.findall(r"\w+|[+](?!\s)", re.sub(r"^mesh:|['’.]s\b|[\u0300-\u036f]", "", plain))
     return " ".join(sorted(word.removesuffix("s") if len(word) > 4 else word for word in words))
 
 
@@ -92,9 +93,19 @@ def is_disease(name: str, ontology_id: str | None, cases: str) -> bool:
     return bool(_DISEASE_LIKE.search(name) or _DISEASE_ONTOLOGY.match(ontology_id or "") or "patient" in cases.lower())
 
 
+def nearest(name: str, known: dict[str, str]) -> str | None:
+    """The meaning of the spelling that a name is a typing error for. Each word must be near one of that spelling's."""
+    words = key(name).split()
+    alike = {key(spelling): meaning for spelling, meaning in known.items()}
+    for near in get_close_matches(key(name), alike, 5, NEAR):
+        one_for_one = len(near.split()) == len(words) and all(get_close_matches(w, near.split(), 1, 0.7) for w in words)
+        if one_for_one or sorted(near.replace(" ", "")) == sorted("".join(words)):
+            return alike[near]
+    return None
+
+
 def suggest(name: str) -> str | None:
-    """A near match, for a person to confirm."""
+    """A near match in MeSH or the crosswalk, for a person to confirm."""
     initials = {word[0] for word in key(name).split()}
-    terms = {text: term for text, term in (_headings() | _crosswalk(extensions.version())).items() if term.mesh_id}
-    near = closest(key(name), (text for text in terms if text[0] in initials), cutoff=0.85)
-    return terms[near].heading if near else None
+    terms = _headings() | _crosswalk(extensions.version())
+    return nearest(name, {text: term.heading for text, term in terms.items() if term.mesh_id and text[0] in initials})

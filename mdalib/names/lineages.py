@@ -15,6 +15,7 @@ _BETWEEN_DOTTED = re.compile(r"(?<!Candidatus)\.(?=[._]?[A-Z][a-z]{3}|NA\b|un[a-
 _STEP = re.compile(
     rf"\s*(?:(?P<rank>{_PREFIX})(?:__|[_:](?=[A-Z\[])))?\s*(?P<name>.*?)(?:\(\d+(?:\.\d+)?\))?\s*", re.DOTALL
 )
+_WITH_FAMILY = re.compile(r"(?P<name>[^;|]+?) ?\((f__)?(?P<family>[A-Z][a-z]+aceae)\)")
 _BRACKETED = re.compile(r"\[|X?[._][A-Z]")
 _EPITHET = re.compile(r"[a-z]+(?:[/ _.][a-zA-Z]+)*")
 # What tools write where they have no name. MetaPhlAn 4 numbers its unnamed clades.
@@ -34,7 +35,9 @@ class Step(NamedTuple):
 def steps(written: str) -> list[Step]:
     """The ranks of a lineage from the top, or the one step of a bare name."""
     written = written.strip()
-    dotted = "__" not in written.rstrip("._") and _DOTTED.match(written)
+    if within := _WITH_FAMILY.fullmatch(written):
+        written = f"f__{within['family']};{within['name']}"
+    dotted = _DOTTED.match(written) and not re.search(rf"\.{_PREFIX}__", written)
     found: list[Step] = []
     for part in (_BETWEEN_DOTTED if dotted else _BETWEEN).split(written.rstrip("; ")):
         step = _STEP.fullmatch(part)

@@ -3,6 +3,7 @@
 import re
 
 from mdalib.names import diseases, taxa
+from mdalib.names.taxonomy import depth
 
 # A slash joins taxa that 16S cannot part, as in Escherichia/Shigella, so it lists only diseases.
 _MARKS = {"disease": (";", "|", ",", "/", "+", "&", " and "), "microbe": (";", "|", ",", "+", "&", " and ")}
@@ -14,6 +15,11 @@ def _parts(name: str, mark: str) -> list[str]:
 
 def _is_disease(name: str) -> bool:
     return bool(diseases.find_anyway(name))
+
+
+def _rank(name: str) -> str | None:
+    taxon = taxa.resolve(name).taxon
+    return taxon.rank if taxon else None
 
 
 def _is_lineage(parts: list[str]) -> bool:
@@ -53,5 +59,10 @@ def separator(name: str, side: str) -> str | None:
 def split(name: str, side: str, mark: str) -> list[str]:
     """The names in a cell. A lineage, or a heading such as "Colitis, Ulcerative", stays whole."""
     parts = _parts(name, mark)
-    whole = _is_disease(name) if side == "disease" else mark in ";|" and "__" in name
+    if side == "disease":
+        whole = _is_disease(name)
+    else:
+        whole = (
+            mark in ";|" and ("__" in name or depth(_rank(parts[0] if parts else "")) in (0, 1)) and _is_lineage(parts)
+        )
     return [name] if whole or not parts else parts

@@ -45,15 +45,17 @@ def ancestors(mesh_id: str) -> dict[str, int]:
 
 @cache
 def headings_over(mesh_id: str) -> dict[str, int]:
-    """`ancestors`, also for the headings that are newer than the pinned trees."""
+    """`ancestors` as researchers mean them: with the newer headings, and without those that only MeSH would add."""
     if not IDENTIFIER.fullmatch(mesh_id):
         return {mesh_id: 0}
     steps = {mesh_id: 0} | ancestors(mesh_id)
-    for parent in _newer_parents().get(mesh_id, ()):
+    for parent in _corrections()["yes"].get(mesh_id, ()):
         steps = {above: up + 1 for above, up in headings_over(parent).items()} | steps
-    return steps
+    apart = {parent for own in steps for parent in _corrections()["no"].get(own, ())}
+    return {above: up for above, up in steps.items() if above not in apart}
 
 
 @cache
-def _newer_parents() -> dict[str, list[str]]:
-    return storage.table("disease_parents.csv").groupby("mesh_id")["parent"].agg(list).to_dict()
+def _corrections() -> dict[str, dict[str, list[str]]]:
+    table = storage.table("disease_parents.csv").groupby("subtype")
+    return {answer: rows.groupby("mesh_id")["parent"].agg(list).to_dict() for answer, rows in table}

@@ -17,9 +17,9 @@ from mdalib.names.taxonomy import BROADER, EXACT, SYNONYM, UNRESOLVED, Taxon, Ta
 # Reference databases put these names on clades of several families, so the written family decides.
 POLYPHYLETIC = ("Clostridium", "Eubacterium", "Ruminococcus", "Bacteroides")
 _ORGANELLE = re.compile(r"(?i)(?<!cyanobacteria.)chloroplast|mitochondria")  # the host's or its food's, not a microbe
-_GTDB_SUFFIX = re.compile(r"(?<=[a-z]{2}) [A-Z]{1,2}(?= |$)")
+_GTDB_SUFFIX = re.compile(r"(?<=[a-z]{2})( [A-Z]{1,2}( \d{4,6})?| \d{4,6})(?= |$)")  # Greengenes2 adds numbers
 _QUALIFIER = re.compile(
-    r"^((un|unclassified|uncultured|unidentified|unknown|norank|other|[dkpcofg](?= .*(aceae|ales)$)) )+"
+    r"^((un|(otu|asv) ?\d+|unclassified|uncultured|unidentified|unknown|norank|other|[dkpcofg](?= .*(aceae|ales)$)) )+"
 )
 # After a known name, these words make a taxon of its own, as in "Blautia sp. SC05B48". Others make a part of it.
 _OWN_TAXON = re.compile(r"(sp|bacterium|genomosp|subsp|oral taxon) ?\w.*|(?!spp?$)[a-z]{4,}(?: .*)?")
@@ -63,16 +63,31 @@ def _species(known: Taxonomy, words: list[str]) -> Match:
     return found
 
 
+def _either(known: Taxonomy, written: str) -> Taxon | None:
+    """The taxon over both sides of a slash: "Streptococcus mitis/oralis", "Prevotella/Veillonella"."""
+    left, _, right = written.partition("/")
+    if not right or known.meanings(key(f"{left} {right.split(' ')[0]}")):
+        return None
+    right = f"{left.split(' ')[0]} {right}" if right[0].islower() else right
+    one, other = (_step(known, Step(part), None)[0].taxon for part in (left, right))
+    return known.common_ancestor(one, other) if one and other else None
+
+
 def _step(known: Taxonomy, step: Step, taxid: int | None) -> tuple[Match, bool]:
     """The taxon that one step names or lies in, and whether the step is a named taxon that we lack."""
     written = step.name or ""
     if (found := _whole_name(known, key(written), step.rank, taxid)).taxon:
         return found, False
 
+    if re.search(r"\w (bacterio|pro)?(phage|virus)\b", key(written)):  # "Escherichia phage T4" is no Escherichia
+        return _whole_name(known, "viruses", None, None)._replace(match=BROADER), True
+    if either := _either(known, written):
+        return Match(either, BROADER), False
+
     plain = key(_GTDB_SUFFIX.sub("", written))
     words = _QUALIFIER.sub("", plain).split()
     qualified = " ".join(words) != plain
-    if len(words) > 1 and "/" not in written.split(" ", 1)[-1] and (species := _species(known, words[:2])).whole:
+    if len(words) > 1 and (species := _species(known, words[:2])).whole:
         assert species.taxon
         if words[2:] == ["group"] and not step.bracketed and words[0].capitalize() not in POLYPHYLETIC:
             return _whole_name(known, key(species.taxon.ancestor("genus") or ""), None, None)._replace(
@@ -108,7 +123,10 @@ def _fits(step: Step, found: Match, above: Taxon | None) -> bool:
     if 0 <= depth(taxon.rank) <= depth(above.rank) and not (found.whole and step.rank == taxon.rank):
         return False
     same_family = above.ancestor("family") in (None, taxon.ancestor("family"))
-    if taxon.name in POLYPHYLETIC or (step.rank == "species" and not found.whole):
+    loosely_named = taxon.name in POLYPHYLETIC or " sp. " in taxon.name or key(step.name or "").endswith(" group")
+    if loosely_named and taxon.ancestor("genus") in POLYPHYLETIC:
+        return same_family
+    if step.rank == "species" and taxon.rank != "species" and not found.whole:
         return same_family
     # SILVA's species are its submitters' labels, and some belong to another organism altogether.
     if taxon.rank == "species" and above.rank == "genus" and key(step.name or "").split()[0] != key(above.name):

@@ -50,7 +50,7 @@ class Taxonomy:
         for name, meant, match in extensions.labelled("microbes.csv").to_numpy().tolist():
             found = self.meanings(key(meant)) or self.meanings(re.sub("^un[a-z]+ed | (sp|bacterium)$", "", key(meant)))
             if not found:
-                raise unknown("NCBI name in microbes.csv", meant, self.names())
+                raise unknown("NCBI name in microbes.csv", meant, filter(None, [self.suggest(meant)]))
             self._meanings[key(name)].insert(0, (found[0][0].taxid or 0, match or SYNONYM))
 
     def names(self) -> list[str]:
@@ -72,6 +72,12 @@ class Taxonomy:
         if taxid in self._nodes:
             return self._taxon(taxid), EXACT
         return next(iter(self.meanings(str(taxid))), None) if taxid else None
+
+    def common_ancestor(self, one: Taxon, other: Taxon) -> Taxon | None:
+        taxid = one.taxid
+        while taxid and not f"{other.lineage}|".startswith(f"{self._taxon(taxid).lineage}|"):
+            taxid = self._nodes[taxid][2]
+        return self._taxon(taxid) if taxid else None
 
     @cached_property
     def _by_epithet(self) -> dict[str, set[tuple[str, int]]]:

@@ -1,5 +1,6 @@
 """One vocabulary for every table: MeSH for diseases and NCBI Taxonomy for microbes."""
 
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -89,11 +90,12 @@ def harmonise(data: Associations) -> Associations:
 
 
 def one_spelling(names: pd.Series) -> pd.Series:
-    """Names that differ only in case, under their commonest spelling."""
+    """Names that differ only in case or a final full stop, under their commonest spelling."""
     counts = names.value_counts().to_dict()
     ranked = sorted(counts, key=lambda name: (counts[name], name[0].isupper(), not name.isupper(), name))
-    best = {text.fold(name): name for name in ranked}
-    return names.map({name: best[text.fold(name)] for name in ranked})
+    plain = {name: unicodedata.normalize("NFKC", text.fold(name)).removesuffix(".") for name in ranked}
+    best = {plain[name]: name for name in ranked}
+    return names.map({name: best[plain[name]] for name in ranked})
 
 
 def drop_non_diseases(rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ def as_text(cell: object) -> str:
     return text.tidy(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell))
 
 
+@lru_cache(maxsize=4096)
 def header_key(cell: str) -> str:
     """A header without case, spaces, punctuation, a plural s, or a remark in brackets."""
     return re.sub(r"[\W_]", "", re.sub(r"(?<=.)[(\[].*[)\]]$", "", cell.casefold())).removesuffix("s")
@@ -35,7 +37,7 @@ def number(cell: object) -> float | None:
     """A cell's value if it is a plain number, with a decimal point or comma."""
     if isinstance(cell, Real | np.bool_):
         return float(cell)
-    plain = str(cell).replace("−", "-").replace(",", ".").lstrip("'")
+    plain = unicodedata.normalize("NFKC", str(cell)).replace("−", "-").replace(",", ".").lstrip("'")
     return float(plain) if _NUMBER.fullmatch(plain) else None
 
 
@@ -48,7 +50,7 @@ def whole_number(cell: object) -> int | None:
     return int(value) if value is not None and value.is_integer() and abs(value) < 1e15 else None
 
 
-def each(column: pd.Series, read: Callable[[object], object]) -> pd.Series:
+def each(column: pd.Series, read: Callable[[Any], object]) -> pd.Series:
     """`read` for each cell, called once for each distinct one. A missing cell is read as empty."""
     codes, distinct = pd.factorize(column)
     cells = [text.tidy(cell) if isinstance(cell, str) else cell for cell in distinct.tolist()]

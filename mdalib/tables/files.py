@@ -5,7 +5,8 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -65,7 +66,8 @@ def _text_rows(label: str, content: bytes, separator: str, quotes: bool) -> Iter
     for row in reader:
         if reader.line_num > line and (place := next((n for n, cell in enumerate(row) if "\n" in cell), -1)) >= 0:
             # A cell may hold a line break, but not whole rows: then its quote was a ditto mark, or left open.
-            later = [part.count(separator) for part in row[place].split("\n")[1:]]
+            # In prose, a comma has a space after it.
+            later = [part.replace(", ", "").replace("; ", "").count(separator) for part in row[place].split("\n")[1:]]
             if _END in row[-1] or all(max(place, 1) <= count < max(len(row), 2) for count in later):
                 raise UserError(
                     f'{label}, line {line}: a quote (") is not closed on its line; close or remove it, or if quotes '
@@ -76,15 +78,31 @@ def _text_rows(label: str, content: bytes, separator: str, quotes: bool) -> Iter
         line = reader.line_num + 1
 
 
+def _scan(content: bytes, separator: str, line: int, places: list[int]) -> Iterator[list[Iterable]]:
+    """Some columns' distinct cells after a line, without building a row. Rows of another width are passed over."""
+    import pyarrow.csv
+
+    wanted = {f"f{place}": "string" for place in places}
+    reading = pyarrow.csv.ReadOptions(skip_rows=line, autogenerate_column_names=True, block_size=1 << 22)
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=separator, newlines_in_values=True, invalid_row_handler=lambda _: "skip"
+    )
+    converting = pyarrow.csv.ConvertOptions(include_columns=list(wanted), column_types=wanted)
+    with suppress(pyarrow.ArrowException):  # the full reading names what is wrong
+        for batch in pyarrow.csv.open_csv(pyarrow.BufferReader(content), reading, parsing, converting):
+            yield [column.unique().to_pylist() for column in batch.columns]
+
+
 def _text(path: Path, separator: str | None, quotes: bool) -> Sheet:
     content = utf8(path)
     csv.field_size_limit(MOST_BYTES + 2)
     separator = (separator or _separator(content[:5_000_000])).replace("\\t", "\t")
-    if len(separator) != 1 or separator in '"\r\n':
+    if len(separator.encode()) != 1 or separator in '"\r\n':
         raise UserError(f"separator must be one character, not {separator!r}.")
     if content.count(separator.encode()) > 1.01 * MOST_CELLS:
         raise UserError(f"{path.name} has more than the limit of {MOST_CELLS:,} cells.")
-    return Sheet(path.name, partial(_text_rows, path.name, content, separator, quotes))
+    rows = partial(_text_rows, path.name, content, separator, quotes)
+    return Sheet(path.name, rows, scan=partial(_scan, content, separator))
 
 
 def _unmerged(page: Any) -> list[list]:

@@ -1,6 +1,6 @@
 """A sheet of rows, and the table that stands under one of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -35,6 +35,7 @@ class Sheet:
     label: str
     rows: Callable[[], Iterator[tuple[int, Sequence]]]  # each with its line
     frame: pd.DataFrame | None = None  # the same rows under their header, if they came with types
+    scan: Callable[[int, list[int]], Iterator[list[Iterable]]] | None = None  # a quicker way to `distinct`
 
     def filled(self) -> Iterator[tuple[int, list[str]]]:
         """The rows that are not empty, as tidy text."""
@@ -55,14 +56,18 @@ class Sheet:
         """Without the rows that start with #."""
         return Sheet(self.label, lambda: ((line, row) for line, row in self.filled() if not row[0].startswith("#")))
 
-    def distinct(self, places: list[int]) -> Iterator[list[set]]:
-        """The cells met so far in some columns, after each batch of rows."""
-        rows, met = self.rows(), [set() for _ in places]  # type: ignore[var-annotated]
-        batch_size = max(1, 200_000 // max(map(len, self.head)))
-        while batch := list(islice(rows, batch_size)):
-            for cells, place in zip(met, places, strict=True):
-                cells.update([row[place] for _, row in batch if len(row) > place])
-            yield met
+    def distinct(self, top: int, places: list[int]) -> Iterator[list[Iterable]]:
+        """The distinct cells of some columns under row `top` of the head, for one batch of rows after another."""
+        line = list(self._head)[top]
+        if self.scan:
+            yield from self.scan(line, places)
+        elif self.frame is not None:
+            columns = [self.frame.iloc[line - 1 :, place].dropna() for place in places]
+            if any(column.dtype == object and column.map(pd.api.types.is_list_like).any() for column in columns):
+                raise UserError(f"{self.label} has lists of names in its cells; give each a row, with its `explode`.")
+            yield [column.unique() for column in columns]
+        else:
+            yield [{row[place] for own, row in self.rows() if own > line and row[place:]} for place in places]
 
     def header(self, top: int, row_names: bool = False) -> list[str]:
         """Row `top` of the head. With `row_names`, it lacks a cell over the first column, as R writes it."""

@@ -20,6 +20,7 @@ def table_of(*diseases):
         ("depression", "Depressive Disorder", ["Depressive Disorder, Major"]),
         ("oesophageal cancer", "Esophageal Neoplasms", ["Esophageal Squamous Cell Carcinoma"]),
         ("MASLD", "Non-alcoholic Fatty Liver Disease", []),
+        ("eczema", "Eczema", ["Dermatitis, Atopic"]),
         ("celiac", "Celiac Disease", []),
     ],
 )
@@ -32,7 +33,8 @@ def test_a_heading_takes_in_its_subtypes_and_nothing_known_there_is_new(combined
 
 
 def test_a_subtype_takes_in_neither_its_heading_nor_its_siblings(combined):
-    assert combined.ask("Crohn's").members == ("Crohn Disease",)
+    for alone in ("Crohn's", "RA", "MS", "CDI", "oral squamous cell carcinoma"):
+        assert len(combined.ask(alone).members) == 1
     assert "Inflammatory Bowel Diseases" not in set(mda.discover().diseases("Faecalibacterium", 400)["disease"])
 
 
@@ -57,7 +59,9 @@ def test_the_command_says_what_it_chose(combined, capsys):
         ("ulcerative colitus", "did you mean 'Colitis, Ulcerative'"),
         ("autisim", "did you mean 'Autism Spectrum Disorder'"),
         ("Malaria", "a real disease .* no record of it; Scout"),
-        ("long COVID", "the nearest that it has is 'COVID-19'"),
+        ("long COVID", "it has the wider 'COVID-19'"),
+        ("hemorrhagic stroke", r"Unknown disease 'hemorrhagic stroke'\.$"),
+        ("pediatric Crohn's disease", "did you mean 'Crohn Disease'"),
         ("qwertyitis", r"Unknown disease 'qwertyitis'\.$"),
     ],
 )
@@ -87,4 +91,4 @@ def test_every_word_and_parent_is_a_heading(combined):
     from mdalib.names import diseases
 
     assert all(diseases.find(heading).heading == heading for heading in storage.table("disease_words.csv")["heading"])
-    assert all(map(diseases.find, storage.table("disease_parents.csv").to_numpy().ravel()))
+    assert all(map(diseases.find, storage.table("disease_parents.csv")[["mesh_id", "parent"]].to_numpy().ravel()))

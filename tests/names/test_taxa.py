@@ -74,6 +74,16 @@ SILVA = "D_0__Bacteria;D_1__Firmicutes;D_2__Clostridia;D_3__Clostridiales;D_4__L
         ("Bacteria.Firmicutes.Clostridia.Clostridiales.Lachnospiraceae..Ruminococcus..gnavus.group", GNAVUS, "synonym"),
         ("Bacteria.Proteobacteria.Enterobacteriaceae.Escherichia.Shigella", "Escherichia", "broader"),
         ("g_Blautia", "Blautia", "exact"),
+        ("Bacteria.Firmicutes.Lachnospiraceae._Ruminococcus__gnavus_group", GNAVUS, "synonym"),
+        # Names that sound like another family's or kingdom's
+        ("[Eubacterium] ventriosum group", "Lachnospiraceae", "broader"),
+        ("f__Ruminococcaceae|g__Ruminococcaceae_unclassified|s__Eubacterium_sp_CAG_180", "Oscillospiraceae", "broader"),
+        ("Ruminococcus (Lachnospiraceae)", "Lachnospiraceae", "broader"),
+        ("Escherichia phage T4", "Viruses", "broader"),
+        ("Streptococcus mitis/oralis", "Streptococcus", "broader"),
+        ("Prevotella/Bacteroides", "Bacteroidales", "broader"),
+        # Greengenes2
+        ("g__Blautia_A_141781;s__Blautia_A_141781 wexlerae", "Blautia wexlerae", "synonym"),
         # People
         ("Lactobacillus spp.", "Lactobacillus", "broader"),
         ("unclassified Lachnospiraceae", "Lachnospiraceae", "broader"),

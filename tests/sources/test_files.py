@@ -32,6 +32,8 @@ def read(tmp_path):
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Table 1: diseases, microbes and more\n\n" + CLEAN.replace("\n", "\n,\n") + "Source: our laboratory\n",
         "Taxon,ID,CONDITION\nPrevotella,1,Asthma\nRothia,2,Asthma\nRothia,3,Sjögren syndrome\n",
+        CLEAN.replace("microbe\n", "microbe\n,(genus)\n") + "Asthma.,Ｒothia\n",
+        MATRIX.replace("Rothia\n", "Rothia\n,-,-\n"),
         CLEAN + "ASTHMA ,\u00a0rothia\n",
         "disease,microbe,associated\nAsthma,Prevotella,yes\nAsthma,Rothia,1\nSjögren syndrome,Rothia,decrease\n"
         "Sjögren syndrome,Prevotella,No\nAsthma,Dorea,0\nAsthma,Blautia,\n",
@@ -60,7 +62,7 @@ def test_pubmed_ids_however_a_spreadsheet_shows_them(read):
 
 
 def test_na_can_be_a_name_and_every_row_is_accounted_for(read):
-    data = read("disease,microbe,year,label,email\nNA,None,NA,1,a@b.example\nNA,Dorea,2019.0,0,\n")
+    data = read("disease,microbe,year,label,email\nNA,None,NA,1,a@b.example\nNA,Dorea,2019.0,0,\n", missing="name")
     assert pairs_of(data) == {("NA", "None")} and data.shape == (1, 2) and "email" not in data.records
     assert data.summary().query("unit == 'rows'")[["outcome", "count"]].to_numpy().tolist() == [
         ["dropped", 1],
@@ -95,7 +97,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, content, messa
         (MATRIX.replace("0", "0.37"), "'0.37' under 'Prevotella'"),
         (MATRIX.replace("1", "0"), "no pair"),
         ("Prevotella,Rothia\n1,0\n1,1\n", "the rows have no names"),
-        ("disease,year,pmid\nAsthma,2019,123\n", "no disease and microbe columns"),
+        ("disease,year,pmid\nAsthma,2019,123\n", "no microbe column"),
         ("1\t2\n2\t3\n", "name lists"),
     ],
 )

@@ -52,6 +52,14 @@ def signed(data):
         ),
         ("Disease,Taxon,Fold change (log2),FDR / IBD,Dorea,0.5,0.01 / IBD,Rothia,-1,1e-300", "Dorea+ Rothia-"),
         ("Disease,Taxon,Direction,p / IBD,Dorea,up,0.01 / IBD,Rothia,down, / IBD,Blautia,up,0.2", "Dorea+ Rothia-"),
+        (
+            "Disease,Taxon,Enriched in,Effect size,p / IBD,Dorea,Controls,3,0.01 / IBD,Rothia,IBD,4,0.02",
+            "Dorea- Rothia+",
+        ),
+        ("Disease,Taxon,Effect size (OR),Wilcoxon p / IBD,Dorea,0.4,0.01 / IBD,Rothia,2,0.9", "Dorea-"),
+        ("Disease,Taxon,log2FC,p,p.adj.BH / IBD,Dorea,2,0.01,0.3 / IBD,Rothia,-2,0.001,0.01", "Rothia-"),
+        ("Disease,Taxon,Direction,Significance / IBD,Dorea,up,ns / IBD,Rothia,down,**", "Rothia-"),
+        ("|Disease|Taxon| / |---|---| / |IBD|Dorea|", "Dorea"),
         ("Disease,Genus,Species / IBD,Escherichia,coli / IBD,Dorea,NA", "Dorea Escherichia coli"),
         (
             "Taxon,Asthma,IBD,Obesity / Prevotella,+,-,+ / Dorea,-,+,+ / Blautia,0,-,+",
@@ -59,7 +67,7 @@ def signed(data):
         ),
         ("Taxon,Asthma,IBD / Prevotella,1,- / Dorea,-,1", "Prevotella Dorea"),
         ('disease→microbe / Asthma→"Eubacterium" rectale', "Eubacterium rectale"),
-        ('disease,microbe,note / Asthma,Dorea,"two\nlines, really" / IBD,Rothia,', "Dorea Rothia"),
+        ('disease,microbe,note / Asthma,Dorea,"two\nlines, really, truly" / IBD,Rothia,', "Dorea Rothia"),
     ],
 )
 def test_the_records_and_their_directions(read, content, expected):
@@ -140,6 +148,49 @@ def test_other_columns_are_not_taken_for_names(read, content):
             "quotes='no'",
             {"quotes": "no"},
             "Dorea Prevotella Blautia",
+        ),
+        (
+            "Disease,Taxon,contrast,logFC,q / IBD,Dorea,IBD_vs_HC,2,0 / IBD,Rothia,Control vs IBD,2,0",
+            "names the controls",
+            {"raised_in": "none"},
+            "Dorea+ Rothia+",
+        ),
+        (
+            "Disease,Taxon,Direction,Group / IBD,Dorea,up,Controls / IBD,Rothia,up,Patients",
+            "raised_in='Group'",
+            {"raised_in": "Group"},
+            "Dorea- Rothia+",
+        ),
+        (
+            "disease,taxon,term,coef,p / IBD,Dorea,(Intercept),5,0.9 / IBD,Dorea,IBD,-1,0",
+            "several terms",
+            {"ignore": "term"},
+            "Dorea-",
+        ),
+        (
+            "Disease,Taxon,estimate,p / IBD,Dorea,0.4,0 / IBD,Rothia,2,0",
+            "ratio='estimate'",
+            {"ratio": "estimate"},
+            "Dorea- Rothia+",
+        ),
+        (
+            '"","logFC","padj","disease" / "Dorea",-2,0.01,"IBD"',
+            "microbe='column 1'",
+            {"microbe": "column 1"},
+            "Dorea-",
+        ),
+        ("disease,microbe / IBD,Dorea / Asthma,NA", "missing='drop'", {"missing": "drop"}, "Dorea"),
+        (
+            "#OTU ID,S1,S2,S3 / Dorea,120,0,33 / Rothia,5,77,0",
+            "like samples",
+            {"rows": "microbes"},
+            "Dorea Rothia Rothia Dorea",
+        ),
+        (
+            "disease,microbe / IBD,Bacteria;Firmicutes;Dorea / Asthma,Dorea; Rothia",
+            "lists=';'",
+            {"lists": ";"},
+            "Dorea Rothia Bacteria;Firmicutes;Dorea",
         ),
         ("pmid→disease→microbe→notes / 1→111→IBD→Dorea→", "row_names='yes'", {"row_names": "yes"}, "Dorea"),
         ("Disease,Taxon,Direction,logFC,q / IBD,Dorea,up,-2,0.01", "goes against", {"effect": "none"}, "Dorea+"),

@@ -9,43 +9,21 @@ from mdalib.errors import how
 from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.evidence.provenance import Ledger
 from mdalib.sources.files import signs
-from mdalib.sources.files.roles import NONE, Options
+from mdalib.sources.files.roles import NONE, Options, key
 from mdalib.sources.files.signs import NO, NOTHING, YES, sign
-from mdalib.tables.cells import DASHES, each, is_missing, number
+from mdalib.tables.cells import DASHES, as_text, each, is_missing, number
 from mdalib.tables.sheets import Table
 
 # "Change (in controls)" and "log2FC (healthy vs IBD)" give the opposite of ours; "(IBD vs healthy)" does not.
-_OF_CONTROLS = re.compile(r"(?i)[(\[](?:(?!vs|versus|against|compared|relative|than|/).)*(control|healthy)")
+_OF_CONTROLS = re.compile(
+    r"(?i)[(\[](?:(?!vs|versus|against|compared|relative|than|/).)*(control|healthy|normal|ctrl|\bhc\b)"
+)
 
 
 def _refuse(table: Table, place: int, wrong: pd.Series, problem: str) -> None:
     if wrong.any():
         line = wrong.idxmax()
         raise table.error(line, f"{str(table.body.at[line, place])!r} under {table.header[place]!r} {problem}.")
-
-
-def check_unused(table: Table, places: dict[str, int], options: Options) -> None:
-    """Stop at a column that has no role, but whose cells could change the records."""
-    settled = {*places, *options.columns}
-    for place, title in enumerate(table.header):
-        if place in places.values() or title in (options.ignore or ()):
-            continue
-        cells = [cell for cell in table.body[place].dropna().astype(str).unique()[:200] if not is_missing(cell)]
-        said = [sign(cell) for cell in cells]
-        worded = [own for own, cell in zip(said, cells, strict=True) if number(cell) is None]
-        if (
-            not {"direction", "effect", "ratio"} & settled
-            and {INCREASE, DECREASE} & set(worded)
-            and said.count(None) < 0.6 * len(said)
-        ):
-            problem = (
-                f"may give the change in patients; if so give {how('direction', title)}, and if not, direction='none'"
-            )
-            raise table.error(table.line, f"the column {title!r} {problem}.")
-        binary = None not in said and max(map(abs, filter(None, map(number, cells))), default=0) <= 1
-        if "association" not in settled and NO in said and binary and (place or title):
-            problem = f"if so give {how('association', title)}, and if not, association='none'"
-            raise table.error(table.line, f"the column {title!r} may mark some pairs as not associated; {problem}.")
 
 
 def _said(table: Table, place: int, role: str, options: Options) -> pd.Series:
@@ -58,7 +36,8 @@ def _said(table: Table, place: int, role: str, options: Options) -> pd.Series:
         _refuse(table, place, numbers.notna() & coded, advice)
         meaning = signs.dash(each(column, str).unique(), options.dash, table.label, of_direction=True)
         said = said.mask(numbers == 1, INCREASE).mask(each(column, DASHES.__contains__).astype(bool), meaning)
-    advice = f"is no {role} that we know; write 1, 0, yes, no, increase or decrease, or give {how(role, NONE)}"
+    words = "increase, decrease or no change" if role == "direction" else "yes or no"
+    advice = f"is no {role} that we know; write {words}, or give {how(role, NONE)}"
     _refuse(table, place, said.isna(), advice)
     return said
 
@@ -69,7 +48,7 @@ def _numbers(table: Table, place: int, role: str) -> pd.Series:
             return np.nan
         if role in ("q", "p") and isinstance(cell, str):
             bound = number(cell.lstrip("<>=≤≥ ").rstrip("*†‡ "))
-            if sign(cell) == NO or (bound is not None and cell[0] in ">≥"):
+            if (bound is None and sign(cell) == NO) or (bound is not None and cell[0] in ">≥"):
                 return 1.0
             return np.nextafter(bound, 0) if bound and cell[0] in "<≤" else bound
         return {"inf": np.inf, "-inf": -np.inf}.get(str(cell).casefold(), number(cell))
@@ -92,6 +71,19 @@ def _of_effect(table: Table, place: int, role: str) -> pd.Series:
     return np.sign(values).map({1: INCREASE, -1: DECREASE, 0: NO}).fillna(NOTHING)
 
 
+def _of_group(table: Table, places: dict[str, int], way: pd.Series) -> pd.Series:
+    """The change in patients, from a column that names the group in which the microbe is higher."""
+    place, advice = places["raised_in"], f"write 'controls' or 'patients', or give {how('raised_in', NONE)}"
+    group = each(table.body[place], lambda cell: NOTHING if is_missing(cell) else as_text(cell).casefold())
+    in_controls = each(group, signs.CONTROLS.match).notna()
+    cases = group[~in_controls & (group != NOTHING)]
+    several = cases.groupby(table.body[places["disease"]]).transform("nunique") > 1
+    _refuse(table, place, several, f"is one of several groups that may be the patients; {advice}")
+    _refuse(table, place, (way == DECREASE) & (group != NOTHING), "goes with a decrease; say it in one column")
+    said = in_controls.map({True: DECREASE, False: INCREASE}).astype(object)
+    return said.mask((group == NOTHING) | (way == NO), way)
+
+
 def findings(table: Table, places: dict[str, int], options: Options, ledger: Ledger) -> pd.Series:
     """The direction of each row that is an association, or None where it gives none."""
     for role in {"direction", "effect", "ratio"} & set(places):
@@ -105,7 +97,9 @@ def findings(table: Table, places: dict[str, int], options: Options, ledger: Led
         for role in ("direction", "association")
     )
     measure, test = (next((role for role in roles if role in places), None) for roles in (("effect", "ratio"), "qp"))
-    if measure:
+    if "raised_in" in places:  # then an effect is only a size
+        way = _of_group(table, places, way)
+    elif measure:
         title, measured = table.header[places[measure]], _of_effect(table, places[measure], measure)
         if not (test or "direction" in places or "association" in places or {"q", "p"} & set(options.columns)):
             raise table.error(
@@ -113,6 +107,10 @@ def findings(table: Table, places: dict[str, int], options: Options, ledger: Led
                 f"{title!r} is an effect, but no column says which rows are significant; name one with "
                 f"{how('q', 'COLUMN')}, or if every row is a finding, give q='none'.",
             )
+        vague = key(title) in ("estimate", "effect", "effectsize") and measure not in options.columns
+        if vague and "direction" not in places and not (measured == DECREASE).any():
+            advice = f"if above 0 is raised in patients give {how('effect', title)}, and if above 1 is, ratio={title!r}"
+            raise table.error(table.line, f"{title!r} has no negative value, so it may be a ratio or a size; {advice}.")
         opposed = way.isin([INCREASE, DECREASE]) & measured.isin([INCREASE, DECREASE]) & (way != measured)
         advice = f"goes against the row's direction; give {how(measure, NONE)} or direction='none'"
         _refuse(table, places[measure], opposed & (measured == DECREASE).any(), advice)

@@ -12,11 +12,10 @@ from mdalib.evidence.provenance import Ledger
 from mdalib.limits import check_size
 from mdalib.names import diseases, taxa
 from mdalib.sources.files import signs
-from mdalib.sources.files.records import ROW_NUMBERS, TOTAL
-from mdalib.sources.files.roles import ALIASES, RANK_HEADERS, Options, means_diseases
+from mdalib.sources.files.roles import ALIASES, RANK_HEADERS, ROW_NUMBERS, TOTAL, Options, means_diseases
 from mdalib.sources.files.signs import NO, NOTHING, sign
 from mdalib.sources.vocabulary import one_spelling
-from mdalib.tables.cells import DASHES, as_text, each, header_key, number
+from mdalib.tables.cells import DASHES, as_text, each, header_key, is_missing, number
 from mdalib.tables.sheets import Sheet, Table
 
 _OF_NAMES = {*ALIASES["disease"], *ALIASES["microbe"], "name", "genu", "specie"}
@@ -33,12 +32,12 @@ def _is_values(row: list[str]) -> bool:
     return 2 * sum(filled) >= len(filled) > 0
 
 
-def find_header(sheet: Sheet) -> int | None:
+def find_header(sheet: Sheet, ignore: tuple[str, ...] = ()) -> int | None:
     """The row with the most names, among those above the first row of values."""
     head = [[cell for cell in row if cell] for row in sheet.head]
     named = [row for row, cells in enumerate(sheet.head) if len(head[row]) > 1 or any(cells[1:])]
     # Columns that describe the names, such as a lineage's ranks, may outnumber the values.
-    titled = [row for row in named if set(map(header_key, head[row])) & _OF_NAMES and len(head[row]) > 1]
+    titled = [row for row in named if set(map(header_key, set(head[row]))) & _OF_NAMES and len(head[row]) > 1]
     first = next(
         (row for row in named[1:] if _is_values(head[row]) or (row - 1 in titled and _is_values(head[row][-1:]))), None
     )
@@ -46,8 +45,13 @@ def find_header(sheet: Sheet) -> int | None:
         return None
     top = max((row for row in named if row < first), key=lambda row: (len(set(head[row])), row))
     unlabelled = number(head[top][0]) is not None and _is_values(head[top])
-    of_records = [cell for cell in head[top][1:] if header_key(cell) in _OF_RECORDS]
+    of_records = [cell for cell in sheet.head[top][1:] if header_key(cell) in _OF_RECORDS and cell not in ignore]
     return None if unlabelled or of_records else top
+
+
+def is_name(title: str) -> bool:
+    """Whether a header can be a disease or a microbe: not a row number, a total, or a description of the names."""
+    return not (ROW_NUMBERS.fullmatch(title) or TOTAL.fullmatch(title) or header_key(title) in _ABOUT)
 
 
 def names_column(header: list[str]) -> int:
@@ -56,7 +60,7 @@ def names_column(header: list[str]) -> int:
     titled = [place for place in titled if header_key(header[place]) not in RANK_HEADERS] or titled[-1:]
     if len(titled) == 1:
         return titled[0]
-    return int(bool(header[0] and ROW_NUMBERS.fullmatch(header[0]) and header[1:2] == [""]))
+    return int(len(header) > 1 and all(map(ROW_NUMBERS.fullmatch, header[:2])) and any(header[:2]))
 
 
 def _side(name: str) -> int:
@@ -134,15 +138,12 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
     side, ignored, header = names_column(table.header), options.ignore or (), table.header
     columns = []
     for place, title in enumerate(header):
-        numbers_rows = ROW_NUMBERS.fullmatch(title) and (title or place < side)
-        if place != side and (
-            numbers_rows or TOTAL.fullmatch(title) or header_key(title) in _ABOUT or title in ignored
-        ):
-            ledger.add("columns", "dropped", f"{title!r} is no disease or microbe", 1)
-        elif place != side and not title:
+        if place > side and not title:
             raise table.error(table.line, f"column {place + 1} has values but no name; give it one or delete it.")
-        elif place != side:
+        if place != side and is_name(title) and title not in ignored:
             columns.append(place)
+        elif place != side:
+            ledger.add("columns", "dropped", f"{title!r} is no disease or microbe", 1)
     down, values = each(table.body[side], as_text), table.body[columns]
     if set(down) <= {"0", "1"} and down.nunique() < len(down):
         raise table.error(table.line, "the rows have no names; put them in the first column.")
@@ -154,9 +155,8 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
     remark |= down.map(TOTAL.fullmatch).notna() | down.isin(ignored)
     if columns:  # a repeat of the header, or a second one under it
         remark |= values[columns[0]] == header[columns[0]]
-        remark.iloc[:1] |= (down.iloc[:1] == "") & ~_is_values(
-            [as_text(cell) for cell in values.iloc[:1].to_numpy().ravel()]
-        )
+        first_row = [as_text(cell) for cell in values.iloc[:1].to_numpy().ravel() if not is_missing(cell)]
+        remark.iloc[:1] |= (down.iloc[:1] == "") & (not _is_values(first_row))
     for line in remark.index[remark]:
         ledger.add("rows", "dropped", f"line {line} is a remark, a heading or a total: {down[line][:40]!r}", 1)
     down, values = down[~remark], values[~remark]
@@ -173,6 +173,12 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
     marked = pairs(table, values, axes["across"], options)
     if options.ignore is None:
         _check_counts(table, marked, axes)
+    named = axes["down" if by_disease else "across"]
+    if not options.rows and marked["count"].mean() > 0.5 and not any(map(diseases.find_anyway, named[:50])):
+        advice = f"if they are diseases, give {how('rows', 'diseases' if by_disease else 'microbes')}"
+        raise table.error(
+            table.line, f"this looks like read counts, and {named[0]!r} and the rest like samples; {advice}."
+        )
     ledger.layout = f"a matrix, with {'diseases' if by_disease else 'microbes'} as rows"
     ledger.add("cells", "kept", "", len(marked))
     ledger.add("cells", "dropped", "empty, or not associated", values.size - len(marked))

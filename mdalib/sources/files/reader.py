@@ -10,7 +10,7 @@ from mdalib import downloads, text
 from mdalib.errors import UserError, choose, how, unknown
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.provenance import Ledger
-from mdalib.limits import MOST_DISEASES, check_size
+from mdalib.limits import check_size
 from mdalib.names import diseases as disease_names
 from mdalib.names import taxa
 from mdalib.sources import vocabulary
@@ -18,13 +18,14 @@ from mdalib.sources.bugsigdb import releases
 from mdalib.sources.files import indexed, matrix, records, roles
 from mdalib.sources.files.names import Names
 from mdalib.sources.files.roles import NAMES, NONE, Options
+from mdalib.sources.files.rows import has_row_names
 from mdalib.sources.scope import Scope
 from mdalib.tables import files
 from mdalib.tables.cells import as_text, number
 from mdalib.tables.sheets import Sheet, from_frame
 
 _SETTINGS = ("name", "sheet", "separator", "quotes", "row_names", "rows", "threshold", "lists", "dash", "ignore")
-_OPTIONS = (*_SETTINGS, "diseases", "microbes", "hosts", "conditions", "comparisons", *roles.HEADERS)
+_OPTIONS = (*_SETTINGS, "missing", "diseases", "microbes", "hosts", "conditions", "comparisons", *roles.HEADERS)
 
 
 def _yes(option: str, value: object) -> bool:
@@ -54,48 +55,56 @@ def one_sheet(sheets: dict[str, Sheet], options: Options, name: str) -> str:
     return next(iter(tables or sheets))
 
 
-def _check_names(sheet: Sheet, places: list[int], across: int = 0) -> None:
+def _check_names(sheet: Sheet, top: int, places: list[int], across: int = 0) -> None:
     """Refuse too many names while few rows are in memory. A matrix has one column of them, and `across` more."""
-    batches = (
-        [[set(sheet.frame.iloc[:, place]) for place in places]] if sheet.frame is not None else sheet.distinct(places)
-    )
-    folded: list[dict] = [{} for _ in places]
-    for met in batches:
-        if max(across, *map(len, met)) <= MOST_DISEASES:
-            continue
-        for cells, known in zip(met, folded, strict=True):
-            known.update(
-                {cell: text.fold(as_text(cell)) for cell in cells - known.keys()} if len(cells) > len(known) else {}
-            )
-        # A title, the header and a footnote are among the cells; the exact check comes later.
-        counts = [max(len(set(known.values())) - 20, 1) for known in folded]
-        check_size(*(sorted([counts[0], max(across - 20, 1)]) if across else counts), at_least=True)
+    met: list[set] = [set() for _ in places]
+    names: list[set[str]] = [set() for _ in places]
+    check_size(1, across, at_least=True)
+    for batch in sheet.distinct(top, places):
+        for cells, own, folded in zip(batch, met, names, strict=True):
+            new = [as_text(cell) for cell in set(cells) - own]
+            own.update(cells)
+            folded.update(name.casefold() for name in new if name and not roles.TOTAL.fullmatch(name))
+        counts = [len(own) for own in names]
+        check_size(*(sorted([*counts, across]) if len(places) == 1 else counts), at_least=True)
 
 
 def _not_found(sheet: Sheet, options: Options) -> UserError:
-    header = max(sheet.head, key=lambda row: sum(map(bool, row)), default=[])
-    for wanted in options.columns.values():
-        if text.fold(wanted) not in (NONE, *map(text.fold, header)):
-            return unknown("column", wanted, header)
-    if header and all(number(cell) is not None for cell in header if cell):
+    header = max(sheet.head, key=lambda row: sum(bool(cell) and number(cell) is None for cell in row), default=[])
+    listed = ", ".join(map(repr, header[:8]))
+    if all(number(cell) is not None for cell in header if cell):
         return UserError(f"{sheet.label} holds numbers and no names; give its name lists with diseases= and microbes=.")
+    for role, wanted in options.columns.items():
+        if role != "disease" and text.fold(wanted) != NONE and not options.candidates(header, role):
+            return unknown("column", wanted, header)
+    has_disease, has_microbe = options.candidates(header, "disease"), options.candidates(header, "microbe")
+    if has_disease:
+        example = "COLUMN" if header[0] else "column 1"
+        return UserError(
+            f"Found no microbe column in {sheet.label}, among {listed}; name it with {how('microbe', example)}."
+        )
+    if has_microbe or options.rank_columns(header):
+        advice = f"name it with {how('disease', 'COLUMN')}, or if the table is of one disease, add such a column"
+        return UserError(f"Found no disease column in {sheet.label}, among {listed}; {advice}.")
     return UserError(
-        f"Found no disease and microbe columns in {sheet.label}, among {', '.join(map(repr, header[:8]))}; "
+        f"Found no disease and microbe columns in {sheet.label}, among {listed}; "
         f"name them with {how('disease', 'COLUMN')} and microbe='COLUMN'."
     )
 
 
 def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associations:
     if (top := _records_header(sheet, options)) is not None:
-        row_names = records.has_row_names(sheet, top, options)
+        row_names = has_row_names(sheet, top, options)
         header = sheet.header(top, row_names)
         places = [options.candidates(header, side) or [max(options.rank_columns(header).values())] for side in NAMES]
-        _check_names(sheet, [own[0] for own in places])
+        _check_names(sheet, top, [own[0] for own in places])
         parse = records.parse
-    elif not options.columns and (top := matrix.find_header(sheet)) is not None:
+    elif not options.columns and (top := matrix.find_header(sheet, options.ignore or ())) is not None:
         row_names = bool(sheet.lacks_corner(top) if options.row_names is None else options.row_names)
         header = sheet.header(top, row_names)
-        _check_names(sheet, [matrix.names_column(header)], across=sum(map(bool, header)))
+        side = matrix.names_column(header)
+        across = {title.casefold() for place, title in enumerate(header) if place != side and matrix.is_name(title)}
+        _check_names(sheet, top, [side], len(across))
         parse = matrix.parse
     else:
         raise _not_found(sheet, options)
@@ -104,7 +113,7 @@ def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associa
 
 
 def read(
-    source: str | Path | pd.DataFrame,
+    source: str | Path | pd.DataFrame | pd.Series,
     *,
     name: str | None = None,
     sheet: str | None = None,
@@ -115,6 +124,7 @@ def read(
     threshold: float | str = 0.05,
     lists: str | None = None,
     dash: str | None = None,
+    missing: str | None = None,
     ignore: str | Sequence[str] | None = None,
     diseases: Names | None = None,
     microbes: Names | None = None,
@@ -139,13 +149,15 @@ def read(
         threshold=level,
         lists=lists,
         dash=dash and choose("value of dash", dash, ("decrease", "nothing")),
+        missing=missing and choose("value of missing", missing, ("drop", "name")),
         row_names=None if row_names is None else _yes("row_names", row_names),
         ignore=None
         if ignore is None
         else tuple(map(text.tidy, ignore.split(";") if isinstance(ignore, str) else ignore)),
     )
     scope, ledger = Scope(hosts, conditions, comparisons), Ledger()
-    if isinstance(source, pd.DataFrame):
+    if isinstance(source, pd.DataFrame | pd.Series):
+        source = pd.DataFrame(source)
         sheets, name = {"": from_frame(source)}, name or "table"
     else:
         sheets, name = files.sheets(source, sheet, separator, _yes("quotes", quotes)), name or Path(source).name

@@ -18,12 +18,12 @@ HEADERS = {
     "direction": "direction, direction of change, qualitative outcome, relationship name, change, abundance change, "
     "regulation, up down, trend",
     "association": "association, associated, is associated, significant",
+    "raised_in": "raised in, enriched in, higher in, increased in, more abundant in, enriched group",
     "effect": "effect size, log2 fold change, log fold change, log2 fc, log fc, lfc, log2 ratio, log ratio, coef, "
     "coefficient, beta, estimate, log odds ratio, log or, correlation, rho",
     "ratio": "ratio, fold change, fc, fold, odds ratio, or, hazard ratio, risk ratio, relative risk",
-    "q": "q, q value, q val, fdr, fdr bh, fdr p, fdr p value, padj, p adjust, p adjusted, p value adj, adj p, "
-    "adj p val, adj p value, adjusted p, adjusted p value, corrected p value",
-    "p": "p, p value, p val",
+    "q": "q, fdr",  # `key` knows their many spellings
+    "p": "p, p value",
     "site": "site, body site, position, sample site, sample type, sample name, samples origin name, tissue",
     "study": "study, pmid, pubmed id, pubmed, publication pmid, study id, publication, paper, doi, reference",
     "year": "year, publication year, year of publication",
@@ -41,7 +41,9 @@ HEADERS = {
 # These have their role unless no cell fits it: "Evidence" may say "increase", or "16S sequencing".
 VAGUE_HEADERS = {
     "direction": "result, outcome, finding, evidence, effect, abundance, alteration, relationship",
-    "association": "known, label, link, linked, value, score, weight, count, interaction, status, y",
+    "association": "known, label, link, linked, value, score, weight, count, freq, frequency, interaction, status, y, "
+    "significance, signif, sig, p signif, p adj signif",
+    "p": "significance, signif, sig",
     "effect": "effect",
     "rank": "rank",
 }
@@ -52,20 +54,29 @@ ALIASES, VAGUE = (
 RANK_HEADERS = {
     header_key(rank): rank for rank in ["domain", "kingdom", "phylum", "class", "order", "family", "genus", "species"]
 }
+TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum):?")
+ROW_NUMBERS = re.compile(r"(?i)|unnamed:? ?\d+|\.\.\.1|x(\.\d)?|#|no\.?|nr\.?|s\.? ?no\.?|n|id|index|row|number")
+_RATIO = re.compile(r"fold|ratio|odds|\b(or|hr|rr|fc)\b")
+_Q = {"q", "qval", "qvalue", "qvalues", "fdr", "pfdr", "padj", "adjp", "bh", "ebh", "holm", "bonferroni"}
+_ADJUSTED = {"adj", "adjust", "adjusted", "corr", "corrected", *_Q}
 # A second column for one of these could give other records. For the rest, the best header serves.
-_ONLY_ONE = (*NAMES, "direction", "association", "effect", "ratio", "q", "p")
+_ONLY_ONE = (*NAMES, "direction", "association", "raised_in", "effect", "ratio", "q", "p")
 
 
 def key(header: str) -> str:
-    """`header_key`, but a remark that changes the meaning counts: "Change (fold)", "Fold change (log2)"."""
-    plain, remark = header_key(header), "".join(re.findall(r"[(\[].*", header.casefold()))
+    """`header_key`, but words that change the meaning count: "Change (fold)", "Effect size (OR)", "Holm p"."""
+    plain, lower = header_key(header), header.casefold()
+    remark, words = "".join(re.findall(r"[(\[].*", lower)), set(re.findall("[a-z]+", lower))
     if plain in (*ALIASES["direction"], *ALIASES["ratio"]) and "log" in remark:
         return "logfc"
-    if plain in ALIASES["direction"] and re.search("fold|ratio", remark):
+    if plain in (*ALIASES["direction"], *ALIASES["effect"], "effect") and _RATIO.search(remark) and "log" not in lower:
         return "foldchange"
-    if plain in ALIASES["p"] and re.search("(?<!un)(adj|correct)|fdr|bh", remark):
-        return "padj"
-    return plain
+    if plain in ("p", "q") or words & {"log", "signif", "method", "threshold", "cutoff", "correction"}:
+        return "fdr" if plain == "p" and words & _ADJUSTED else plain
+    is_p = bool(words & {"p", "pval", "pvals", "pvalue", "pvalues"})
+    if words & _Q or (is_p and words & _ADJUSTED):
+        return "fdr"
+    return "pvalue" if is_p else plain
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ class Options:
     threshold: float = 0.05
     lists: str | None = None
     dash: str | None = None
+    missing: str | None = None
     row_names: bool | None = None
     ignore: tuple[str, ...] | None = None
 
@@ -115,7 +127,7 @@ class Options:
             best, other = header[found[0]], header[found[1]] if found[1:] else None
             if other is not None and text.fold(best) == text.fold(other):
                 raise UserError(f"{label}: two columns are called {best!r}; rename one.")
-            if other is not None and role in _ONLY_ONE and key(best) != role:
+            if other is not None and role in _ONLY_ONE and not (role == "p" and "q" in places) and key(best) != role:
                 raise UserError(
                     f"{label}: both {best!r} and {other!r} could be the {role}; "
                     f"give {how(role, other)} or {role}={best!r}."

@@ -1,5 +1,7 @@
 """What a cell says of a pair."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 from mdalib.errors import UserError, how
@@ -8,14 +10,16 @@ from mdalib.tables.cells import DASHES, is_missing, number
 
 YES, NO, NOTHING = "yes", "no", ""
 _WORDS = {
-    YES: "yes, y, true, t, x, ✓, ✔, associated, known, significant, altered, changed, mixed, both, unclear",
-    NO: "no, n, false, f, no change, unchanged, no difference, ns, n.s., not significant, non-significant, "
-    "not associated, no association, unassociated",
+    YES: "yes, y, true, t, x, ✓, ✔, associated, known, significant, *, **, ***, ****, altered, changed, mixed, both, "
+    "unclear",
+    NO: "no, n, false, f, no change, unchanged, no difference, no significant difference, no significant change, ns, "
+    "n.s., not significant, non-significant, not associated, no association, unassociated",
     INCREASE: "increase, increased, elevated, enriched, up, higher, high, more, present, upregulated, up-regulated, "
-    "overrepresented, +, ↑",
+    "overrepresented, +, ↑, ↑↑",
     DECREASE: "decrease, decreased, reduced, depleted, down, lower, low, less, downregulated, down-regulated, "
-    "underrepresented, ↓",
+    "underrepresented, ↓, ↓↓",
 }
+CONTROLS = re.compile(r"(?i)(healthy|controls?|ctrl|hcs?|normal)(?![a-z])")
 _MEANING = {word: sign for sign, words in _WORDS.items() for word in words.split(", ")}
 
 
@@ -24,7 +28,8 @@ def sign(cell: object) -> str | None:
     if is_missing(cell):
         return NOTHING
     if (value := number(cell)) is None:
-        return _MEANING.get(str(cell).casefold().rstrip("*†‡ "))
+        word = unicodedata.normalize("NFKC", str(cell)).casefold()
+        return _MEANING.get(word) or _MEANING.get(word.rstrip("*†‡. "))
     if value == -1:
         return DECREASE
     return NO if value == 0 else YES if value > 0 and value.is_integer() else None
