@@ -27,7 +27,7 @@ from mdalib.sources.files import read, read_similarity
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched
 
-__version__ = "0.1.1"
+__version__ = "0.2.0"
 __all__ = [
     "COMPARED",
     "Associations",

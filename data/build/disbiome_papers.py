@@ -1,7 +1,10 @@
 """Build data/disbiome_papers.csv: PubMed ids for the papers that Disbiome gives without one.
 
-A paper gets an id where BugSigDB, Peryton or another Disbiome entry has the same title, letters and digits compared.
+A paper gets an id where BugSigDB, Peryton or another Disbiome entry has nearly the same title, or where another
+Disbiome entry has the same year and pages.
 """
+
+from difflib import get_close_matches
 
 import pandas as pd
 
@@ -25,8 +28,14 @@ ids = pd.concat(
         (papers, "title", "pmid"),
     )
 ).dropna()
+ids = ids.groupby(level=0).first()
+printed = papers[papers["start_page"] > 1]  # an online journal starts every paper on page 1
+pages = printed[["year_of_publication", "start_page", "end_page"]].dropna().astype(str).agg(" ".join, axis=1)
+by_pages = papers["pmid"].groupby(pages).transform("first")
+
 lacking = papers[papers["pmid"].isna()]
-found = lacking[["publication_id"]].assign(pmid=letters(lacking["title"]).map(ids.groupby(level=0).first())).dropna()
+nearest = letters(lacking["title"]).map(lambda title: next(iter(get_close_matches(title, ids.index, 1, 0.93)), None))
+found = lacking[["publication_id"]].assign(pmid=nearest.map(ids).fillna(by_pages)).dropna()
 (storage.TABLES / "disbiome_papers.csv").write_text(
     "# By data/build/disbiome_papers.py.\n" + found.to_csv(index=False), encoding="utf-8"
 )

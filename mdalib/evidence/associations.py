@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdalib import storage
+from mdalib import storage, text
 from mdalib.errors import UserError, choose, unknown
 from mdalib.evidence.columns import DECREASE, DETAILS, INCREASE, OF_DISEASE, OF_MICROBE, OF_RECORD, STANDARD, typed
 from mdalib.evidence.contrasts import Findings, details_in
@@ -96,7 +96,7 @@ class Associations:
     @property
     def contrasts(self) -> pd.DataFrame:
         """A row for each comparison in a paper: its disease, site, kind, group sizes and assay."""
-        return self._contrasts.copy(deep=False)
+        return self.stamp(self._contrasts.copy(deep=False))
 
     @property
     def records(self) -> pd.DataFrame:
@@ -126,11 +126,13 @@ class Associations:
     @property
     def full_records(self) -> pd.DataFrame:
         """`records`, with all that `contrasts` says of each: the one table to save."""
-        return self._records.join(self._findings.table(tuple(name for name in DETAILS if name not in self._records)))
+        details = self._findings.table(tuple(name for name in DETAILS if name not in self._records))
+        return self.stamp(self._records.join(details))
 
     def votes(self, by_site: bool = True) -> pd.DataFrame:
         """How many papers report each microbe up, down or both ways in each disease, and at each group of sites."""
-        return self.stamp(tally(self._findings.table(("disease", "site", "microbe", "study", "direction")), by_site))
+        records = self._findings.table(("disease", "site", "microbe", "study", "direction", "comparison"))
+        return self.stamp(tally(records, by_site))
 
     @cached_property
     def known(self) -> np.ndarray:
@@ -202,16 +204,27 @@ class Associations:
             present = self._column(table, column)
             spelt = {str(value): value for value in present.dropna().unique()}
             listed = wanted if pd.api.types.is_list_like(wanted) else [wanted]
-            table = table[present.isin([spelt[choose(column, value, spelt)] for value in listed])]
+            table = table[present.isin([own for value in listed for own in self._meant(column, value, spelt)])]
         try:
             table = table.query(query, level=1) if query else table
         except (NameError, SyntaxError, TypeError, KeyError) as error:
             raise UserError(f"Cannot filter by {query!r} ({error}); the columns are {', '.join(table)}.") from None
         return self._view(self._records.loc[table.index], "that filter")
 
+    def _meant(self, column: str, typed: Any, spelt: dict[str, Any]) -> list:
+        """The values of a column that a typed one means. One that the column has as it is means only itself."""
+        if text.fold(str(typed)) not in map(text.fold, spelt):
+            if column == "disease":
+                return list(self.ask(typed).members)
+            if column == "microbe":
+                return list(self.microbes[self.find_microbe(typed)])
+            if column == "site" and text.fold(str(typed)) in sites.patterns():
+                return [site for site in spelt if text.fold(typed) in sites.groups(site)]
+        return [spelt[choose(column, typed, spelt)]]
+
     def at_site(self, site: str) -> "Associations":
         """The records from one group of body sites, such as "gut" or "mouth"."""
-        group, records = choose("site", site, sites.patterns()), self.records
+        group, records = sites.group(site), self.records
         return self._view(records[[group in sites.groups(s) for s in self._column(records, "site")]], f"site {site!r}")
 
     def at_rank(self, rank: str) -> "Associations":

@@ -20,7 +20,7 @@ def details_in(records: pd.DataFrame) -> pd.DataFrame:
     """What a table's own columns say of its contrasts, where their values are of the right kind."""
     details = records[[name for name in DETAILS if name in records]]
     for name in details.columns.intersection(["cases", "controls"]):
-        sizes = pd.to_numeric(details[name], errors="coerce").astype(float)
+        sizes = pd.to_numeric(details[name].replace(r"(?i)^n ?= ?", "", regex=True), errors="coerce").astype(float)
         details[name] = sizes.where(sizes.between(1, 1e9) & (sizes.round() == sizes))
     if "comparison" in details:
         details["comparison"] = details["comparison"].where(details["comparison"].isin(COMPARISONS))

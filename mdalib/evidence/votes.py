@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.columns import DECREASE, INCREASE, OTHER
 from mdalib.names import sites
 
 BOTH, UNCLEAR, UNKNOWN_SITE = "both", "unclear", "unknown"
@@ -13,9 +13,12 @@ def paper_votes(records: pd.DataFrame, by_site: bool = True) -> pd.DataFrame:
     """Each paper's `direction` for each disease, group of sites and microbe, however often the records repeat it.
 
     A paper that says both gets "both", and casts no vote. With `by_site=False` it has one vote for all sites.
-    A record that names no paper keeps a row of its own, with no `study`. The index is that of the first record.
+    A record that names no paper keeps a row of its own, with no `study`. A comparison of the kind `other`
+    gives no direction. The index is that of the first record.
     """
     table = records.reindex(columns=["disease", "site", "microbe", "study", "direction"]).astype("str")
+    if "comparison" in records:  # their first group is not patients, or their second not controls
+        table["direction"] = table["direction"].mask(records["comparison"] == OTHER)
     if by_site:
         groups = {site: sites.groups(site) or (UNKNOWN_SITE,) for site in table["site"].fillna("").unique()}
         table = table.assign(site=table["site"].fillna("").map(groups.get)).explode("site").astype("str")

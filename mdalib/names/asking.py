@@ -35,11 +35,12 @@ def _is_subtype(name: str) -> bool:
 
 
 def _within(mesh_id: str, ids: pd.Series) -> list[str]:
-    """The diseases at a heading or below it."""
-    ids = ids.dropna()
+    """The diseases at a heading or below it, and at any other heading that its papers are filed under."""
+    ids, others = ids.dropna(), mesh.also_filed_as(mesh_id)
     with suppress(DataUnavailable):
         if mesh.IDENTIFIER.fullmatch(mesh_id):
-            return [name for name, own in ids.items() if mesh_id in mesh.headings_over(own)]
+            below = [name for name, own in ids.items() if mesh_id in mesh.headings_over(own)]
+            return below + [name for name, own in ids.items() if own in others and not _is_subtype(name)]
     return list(ids.index[ids == mesh_id])
 
 
@@ -104,9 +105,10 @@ def any_disease(name: str) -> Term:
 
 
 def over_any(ids: pd.Series, marked: np.ndarray) -> np.ndarray:
-    """Which diseases are a heading over one of those marked."""
+    """Which diseases take in one of those marked."""
     with suppress(DataUnavailable):
         above = {heading for own in ids[marked].dropna() for heading in mesh.headings_over(own)}
+        above |= {own for own in ids.dropna() if set(mesh.also_filed_as(own)) & set(ids[marked])}
         return ids.isin(above).to_numpy() & ~np.array(list(map(_is_subtype, ids.index)))
     return marked
 

@@ -55,6 +55,11 @@ def headings_over(mesh_id: str) -> dict[str, int]:
     return {above: up for above, up in steps.items() if above not in apart}
 
 
+def also_filed_as(mesh_id: str) -> list[str]:
+    """Headings that papers use for this very subtype, as eczema is used for atopic dermatitis."""
+    return _corrections()["same"].get(mesh_id, [])
+
+
 @cache
 def _corrections() -> dict[str, dict[str, list[str]]]:
     table = storage.table("disease_parents.csv").groupby("subtype")

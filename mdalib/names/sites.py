@@ -1,12 +1,14 @@
 """Body sites, as the sources spell them, sorted into a few groups."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from mdalib import storage
+from mdalib.errors import choose
 
 
 @cache
@@ -21,6 +23,11 @@ def groups(site: object) -> tuple[str, ...]:
     if not isinstance(site, str):
         return ()
     return tuple(group for group, pattern in patterns().items() if pattern.search(site))
+
+
+def group(site: str, among: Iterable[str] | None = None) -> str:
+    """The group that a person means by "gut", "stool" or "oral"."""
+    return choose("site", next(iter(groups(str(site))), site), patterns() if among is None else among)
 
 
 def membership(sites: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:

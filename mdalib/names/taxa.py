@@ -18,6 +18,7 @@ from mdalib.names.taxonomy import BROADER, EXACT, SYNONYM, UNRESOLVED, Taxon, Ta
 POLYPHYLETIC = ("Clostridium", "Eubacterium", "Ruminococcus", "Bacteroides")
 _ORGANELLE = re.compile(r"(?i)(?<!cyanobacteria.)chloroplast|mitochondria")  # the host's or its food's, not a microbe
 _GTDB_SUFFIX = re.compile(r"(?<=[a-z]{2})( [A-Z]{1,2}( \d{4,6})?| \d{4,6})(?= |$)")  # Greengenes2 adds numbers
+_AUTHORS = re.compile(r" \(?ex [A-Z].* \d{4}\)?$")  # NCBI's "Ruminococcus bicirculans (ex Wegman et al. 2014)"
 _QUALIFIER = re.compile(
     r"^((un|(otu|asv) ?\d+|unclassified|uncultured|unidentified|unknown|norank|other|[dkpcofg](?= .*(aceae|ales)$)) )+"
 )
@@ -77,6 +78,8 @@ def _step(known: Taxonomy, step: Step, taxid: int | None) -> tuple[Match, bool]:
     """The taxon that one step names or lies in, and whether the step is a named taxon that we lack."""
     written = step.name or ""
     if (found := _whole_name(known, key(written), step.rank, taxid)).taxon:
+        return found, False
+    if (bare := _AUTHORS.sub("", written)) != written and (found := _species(known, key(bare).split())).whole:
         return found, False
 
     if re.search(r"\w (bacterio|pro)?(phage|virus)\b", key(written)):  # "Escherichia phage T4" is no Escherichia

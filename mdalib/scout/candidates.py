@@ -81,10 +81,11 @@ class Discovery:
         table = explanations.explain(self._learnt, self._at(self._query(choice), site), column)
         return self.data.stamp(table.assign(disease=choice.name))
 
-    def evidence(self, disease: str, microbe: str, n: int = 20) -> pd.DataFrame:
-        """The papers behind a pair, linked to PubMed: its own first, then the most telling of the others."""
+    def evidence(self, disease: str, microbe: str, n: int | None = None) -> pd.DataFrame:
+        """The papers behind a pair, linked to PubMed: all its own, then the most telling others up to 20 rows."""
         query, columns = self._query(self.data.ask(disease)), self.data.find_microbe(microbe)
-        return self.data.stamp(explanations.records_behind(self._evidence, query, columns).head(n))
+        papers = explanations.records_behind(self._evidence, query, columns)
+        return self.data.stamp(papers.head(max(20, (papers["reason"] == "known").sum()) if n is None else n))
 
     def chance_of_increase(self) -> pd.DataFrame:
         """For every pair, the chance that a report of it would be of an increase."""
@@ -108,7 +109,7 @@ class Discovery:
         ]
         if not studied:
             raise UserError(f"The records of {self.data.name} have no body site; leave the site out.")
-        group = choose("site", next(iter(sites.groups(site)), site), studied)
+        group = sites.group(site, studied)
         return replace(query, sites=np.array([[name == group for name in sites.patterns()]], float))
 
     def _likeliest_sites(self, mix: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -92,7 +92,7 @@ def records_behind(evidence: Evidence, query: Queries, columns: np.ndarray) -> p
     table.insert(0, "reason", np.select([of_disease & of_microbe, of_disease], ["known", "related taxa"], elsewhere))
     table["weight"] = np.where(of_disease, RELATIVE_WEIGHT, weight)
 
-    votes = paper_votes(table)
+    votes = paper_votes(table.assign(comparison=data.field("comparison")[keep]))
     table = table.loc[votes.index].assign(direction=votes["direction"].to_numpy()).drop_duplicates()
     studies = table["study"].astype("str")
     table["link"] = (PUBMED + studies + "/").where(studies.str.fullmatch(r"\d+"))

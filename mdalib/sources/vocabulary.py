@@ -32,10 +32,12 @@ def _taxa(records: pd.DataFrame, keep_parts: bool) -> pd.DataFrame:
 
     def find(name: str, reported: str | None, rank: str | None, lineage: str | None, taxid: int | None) -> Taxon:
         found = taxa.identify(name, taxid and int(taxid), lineage, known)
+        new_to_us = None if known.numbered(taxid and int(taxid)) else taxid
         if found.own:
-            return found.own
+            return found.own._replace(taxid=found.own.taxid or new_to_us)
         if found.taxon and keep_parts and not found.whole:
-            return taxa.part_of(found.taxon, reported if reported and "__" in name else name)
+            part = taxa.part_of(found.taxon, reported if reported and "__" in name else name)
+            return part._replace(taxid=new_to_us)
         return found.taxon or Taxon(name, rank, None, taxid)
 
     return _look_up(records, ["microbe", "reported_microbe", *OF_MICROBE], find, Taxon._fields)

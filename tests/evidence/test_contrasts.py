@@ -59,3 +59,17 @@ def test_the_tables_are_built_once(simulated, monkeypatch):
     monkeypatch.setattr(type(simulated._findings), "table", pytest.fail)
     monkeypatch.setattr(mda.Associations, "label", pytest.fail)
     assert simulated.records.equals(records) and simulated.matrix.equals(matrix)
+
+
+def test_saved_full_records_come_back_with_their_contrasts(combined, tmp_path):
+    combined.full_records.to_csv(tmp_path / "saved.csv", index=False)
+    assert mda.read(tmp_path / "saved.csv").checksum == combined.checksum
+
+
+def test_a_filter_takes_names_as_people_say_them():
+    rows = [("Crohn Disease", "Bacillota", "Feces"), ("Crohn Disease", "Dorea", "Saliva"), ("Asthma", "Dorea", "Colon")]
+    data = mda.read(pd.DataFrame(rows, columns=["disease", "microbe", "site"]).assign(study="0123", cases="n=30"))
+    assert list(data.filter(disease="Crohn's", site="gut").records["microbe"]) == ["Bacillota"]
+    assert list(data.filter(microbe="Firmicutes").records["site"]) == ["Feces"]
+    assert list(data.at_site("oral").records["site"]) == ["Saliva"]
+    assert data.contrasts[["study", "cases"]].to_numpy().tolist() == [["0123", 30]] * 3

@@ -89,3 +89,19 @@ def test_a_pairs_own_papers_come_first_in_its_evidence(combined):
     known = shown[shown["reason"] == "known"]
     assert set(known["study"].dropna()) == set(own) and len(set(own)) >= 3
     assert known.index.tolist() == list(range(len(known)))
+
+
+def test_a_comparison_without_controls_casts_no_vote():
+    table = pd.DataFrame({"study": ["1", "2"], "direction": [DOWN, UP], "comparison": ["case-control", "other"]})
+    assert counted(mda.read(table.assign(disease="Asthma", microbe="Dorea"))) == [[DOWN, 0, 1, 0, 0, 0]]
+
+
+def test_a_paper_that_disbiome_gives_without_its_id_votes_once(combined):
+    papers = set(combined.filter(disease=["Alzheimer's", "cirrhosis"]).records["study"])
+    assert {"29051531", "24374295"} <= papers and not {"disbiome:391", "disbiome:349"} & papers
+
+
+def test_the_evidence_has_every_paper_of_the_pair(combined):
+    papers = set(combined.filter(disease="colorectal cancer", microbe="Fusobacterium").records["study"].dropna())
+    shown = mda.discover(combined).evidence("colorectal cancer", "Fusobacterium")
+    assert len(papers) > 20 and set(shown["study"].dropna()) == papers

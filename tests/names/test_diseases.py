@@ -92,3 +92,10 @@ def test_every_word_and_parent_is_a_heading(combined):
 
     assert all(diseases.find(heading).heading == heading for heading in storage.table("disease_words.csv")["heading"])
     assert all(map(diseases.find, storage.table("disease_parents.csv")[["mesh_id", "parent"]].to_numpy().ravel()))
+
+
+def test_what_is_known_for_eczema_is_not_new_for_atopic_dermatitis(combined):
+    scout, eczema = mda.discover(combined), combined.matrix.loc["Eczema"]
+    assert not eczema[scout.microbes("atopic dermatitis", 50)["microbe"]].any()
+    only_there = eczema[eczema > combined.matrix.loc["Dermatitis, Atopic"]].index[0]
+    assert "Dermatitis, Atopic" not in set(scout.diseases(only_there, 1000)["disease"])

@@ -337,3 +337,23 @@ def test_an_irrelevant_column_or_a_total_never_changes_the_records_silently(
     assert (signed(data) == signed(expected) and pairs_of(data) == pairs_of(expected)) or (
         f"such as {title!r}" in data.understood
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "disease,Bacteria,Dorea / Asthma,1,0 / IBD,0,1",
+        ",Dorea,Bacteria / Asthma,0,3 / IBD,2,0",
+        "No,Bacteria,Asthma,IBD / 1,Bacteria,1,0 / 2,Dorea,0,1",
+    ],
+)
+def test_the_taxon_bacteria_is_not_a_header(read, content):
+    assert pairs_of(read(content)) == {("Asthma", "Bacteria"), ("IBD", "Dorea")}
+
+
+def test_saved_records_keep_identifiers_that_we_lack(read):
+    data = read(
+        "disease,microbe,taxid / IBD,Dorea,189330 / IBD,Blautia,572511 / IBD,Bacteroides sp.,29523 / "
+        "IBD,Ruminococcus bicirculans (ex Wegman et al. 2014),"
+    )
+    assert list(data.microbe_info["taxid"]) == [29523, 572511, 189330, 1160721]

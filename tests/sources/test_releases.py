@@ -75,6 +75,10 @@ def server(monkeypatch, tmp_path, combined, public):
         ("Control", "Probiotic group", "other"),
         ("Healthy controls", "Recovered patients", "other"),
         ("Healthy baby meconium", "Baby meconium with DM mothers", "other"),
+        ("Normal cognition PD", "PD dementia", "other"),
+        ("Control (multiple system atrophy)", "PD", "other"),
+        ("non-IBD controls", "Crohn's disease", "case-control"),
+        ("HIV-uninfected men", "HIV-infected men", "case-control"),
         ("", "", "other"),
     ],
 )
@@ -147,3 +151,18 @@ def test_every_result_and_report_names_the_export(saved, tmp_path):
     mda.Report("mine", name, 0, tmp_path, "quick").table("summary", run.summary)
     record = json.loads((tmp_path / "mine" / "record.json").read_text())
     assert record["releases"] == [{"database": "BugSigDB", "date": "2026-08-01", "sha256": checksum}]
+
+
+def test_a_download_that_stops_within_a_line_does_not_become_the_latest(server):
+    server.answers["/github/devel"] = [export(), export({}, {"PMID": "2"})[:-9]]
+    whole = mda.update()
+    with pytest.raises(mda.UserError, match="ends within a line"):
+        mda.update()
+    assert releases.locate("latest") == whole
+    assert whole.stem[:12] in mda.load("bugsigdb", bugsigdb="latest").full_records["dataset"][0]
+
+
+def test_an_unknown_checksum_is_not_looked_for_online(server):
+    with pytest.raises(mda.UserError, match="No export with the checksum"):
+        mda.load("bugsigdb", bugsigdb="f5119f132fb7")
+    assert not server.asked

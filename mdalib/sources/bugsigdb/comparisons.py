@@ -7,6 +7,7 @@ import pandas as pd
 
 from mdalib import storage, text
 from mdalib.evidence.columns import CASE_CONTROL, OTHER, TISSUE
+from mdalib.names import diseases
 
 UNREAD = "group 0 is not plainly the controls"
 
@@ -23,7 +24,20 @@ _NOT_ABOUT_THE_DISEASE = re.compile(
     r"|baseline|\b(before|after)\b|\b(pre|post)\W|(pre|post)op|respon|recover|convalesc|surviv"
     r"|mother|maternal|offspring|born to"
 )
+_DISEASE_WORD = re.compile(r"(itis|oma|osis|emia|pathy|phy|disease|disorder|syndrome|cancer|dementia)s?$")
+_DENIED = re.compile(r"\b(non|no|without|free)\b.*|\S+.(free(?! of)|negative|uninfected)|.*matched")
 _RELATIVES = re.compile(r"sibling|relative|spouse")
+
+
+def _names_a_disease(group: str) -> bool:
+    """Whether a group such as "normal cognition PD" has a disease. "Non-IBD controls" have none."""
+    words = re.findall(r"\w+", _DENIED.sub("", group))
+    return any(_DISEASE_WORD.search(word) or _is_disease(word) for word in words)
+
+
+def _is_disease(word: str) -> bool:
+    term = diseases.labelled(word)
+    return bool(term and term.mesh_id) or word in set(storage.table("disease_words.csv")["word"].str.casefold())
 
 
 def by_group_names(controls: str, cases: str) -> str:
@@ -35,7 +49,9 @@ def by_group_names(controls: str, cases: str) -> str:
         return OTHER
     if _HEALTHY_TISSUE.search(controls) and _LESION.search(cases):
         return TISSUE
-    return CASE_CONTROL if _HEALTHY.search(controls) and not _ILL.search(controls) else OTHER
+    if _ILL.search(controls) or _names_a_disease(controls):
+        return OTHER
+    return CASE_CONTROL if _HEALTHY.search(controls) else OTHER
 
 
 def _groups_checksum(controls: str, cases: str) -> str:

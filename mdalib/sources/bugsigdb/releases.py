@@ -37,6 +37,8 @@ def _pointer(which: str) -> Path:
 def _address(which: str) -> str:
     if _ADDRESS.fullmatch(which):
         return which
+    if re.fullmatch("[0-9a-f]{12}", which):
+        raise UserError(f"No export with the checksum {which} is in the cache; give its file, or a commit in full.")
     if release := re.fullmatch(r"(?:10\.5281/zenodo\.)?(\d{5,10})", which):
         address = ZENODO.format(release[1])
     elif which == "latest" or re.fullmatch("[0-9a-f]{7,40}", which):
@@ -65,11 +67,13 @@ def _fetched(which: str) -> Path:
     _folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=_folder()) as scratch:
         path = Path(scratch, "full_dump.csv")
-        if Path(which).expanduser().is_file():
+        if is_file := Path(which).expanduser().is_file():
             shutil.copyfile(files.checked(which), path)
         else:
             downloads.download(_address(which), path, None, "save it yourself, and give that file.")
         read(path, Scope())
+        if not is_file and not path.read_bytes().endswith(b"\n"):  # a server that states no length can stop anywhere
+            raise UserError(f"What came from {_address(which)} ends within a line, so it is cut short; try again.")
         kept = path.replace(_folder() / f"{downloads.sha256(path)}.csv")
     return kept
 

@@ -34,7 +34,7 @@ def _value(cell: object, role: str) -> object:
         found = _OUR_FORM[role].fullmatch(written)
         return found and (found[1].upper() if found[1] else written)
     if role == "study":
-        return str(whole or written)
+        return written if written.isdecimal() else str(whole or written)
     return written.lower() if role == "rank" else written
 
 

@@ -16,7 +16,7 @@ from mdalib.sources.files.roles import ALIASES, RANK_HEADERS, ROW_NUMBERS, TOTAL
 from mdalib.sources.files.signs import NO, NOTHING, sign
 from mdalib.sources.vocabulary import one_spelling
 from mdalib.tables.cells import DASHES, as_text, each, header_key, is_missing, number
-from mdalib.tables.sheets import Sheet, Table
+from mdalib.tables.sheets import TOP, Sheet, Table
 
 _OF_NAMES = {*ALIASES["disease"], *ALIASES["microbe"], "name", "genu", "specie"}
 _OF_RECORDS = {alias for role in ("direction", "association", "effect", "site", "year") for alias in ALIASES[role]}
@@ -54,9 +54,17 @@ def is_name(title: str) -> bool:
     return not (ROW_NUMBERS.fullmatch(title) or TOTAL.fullmatch(title) or header_key(title) in _ABOUT)
 
 
-def names_column(header: list[str]) -> int:
+def holds_marks(rows: list[list[str]], place: int) -> bool:
+    """Whether a column marks pairs. Larger numbers alone may be NCBI identifiers, but no name is 0."""
+    cells = {row[place] for row in rows if place < len(row) and any(row[1:])} - {""}
+    numbers = [number(cell) or 0 for cell in cells]
+    return bool(cells) and all(map(sign, cells)) and (0 in numbers or max(numbers) <= 1)
+
+
+def names_column(header: list[str], rows: list[list[str]]) -> int:
     """The column whose header says that it holds the names; or the first, unless that numbers the rows."""
     titled = [place for place, cell in enumerate(header) if header_key(cell) in _OF_NAMES]
+    titled = [place for place in titled if not holds_marks(rows, place)]
     titled = [place for place in titled if header_key(header[place]) not in RANK_HEADERS] or titled[-1:]
     if len(titled) == 1:
         return titled[0]
@@ -135,7 +143,8 @@ def assemble(
 
 def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associations:
     """The matrix under a header of names."""
-    side, ignored, header = names_column(table.header), options.ignore or (), table.header
+    ignored, header = options.ignore or (), table.header
+    side = names_column(header, [list(map(as_text, row)) for row in table.body.head(TOP).to_numpy(object, na_value="")])
     columns = []
     for place, title in enumerate(header):
         if place > side and not title:

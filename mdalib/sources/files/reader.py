@@ -37,6 +37,14 @@ def _records_header(sheet: Sheet, options: Options) -> int | None:
     return next((top for top, row in enumerate(sheet.head) if options.names_both(row) and not options.rows), None)
 
 
+def _is_matrix_after_all(sheet: Sheet, top: int, options: Options) -> bool:
+    """Whether one name column holds marks, as the taxon "Bacteria" does in a matrix."""
+    header = sheet.header(top, bool(sheet.lacks_corner(top)))
+    places = [found[0] for side in NAMES if (found := options.candidates(header, side))]
+    marked = [place for place in places if matrix.holds_marks(sheet.head[top + 1 :], place)]
+    return len(marked) == 1 and len(header) > 2 and not options.columns and matrix.find_header(sheet) == top
+
+
 def _may_be_data(sheet: Sheet, options: Options) -> bool:
     """Whether a sheet is a table that has a header or a name of ours."""
     rows = [row for row in sheet.head if sum(map(bool, row)) > 1]
@@ -93,7 +101,8 @@ def _not_found(sheet: Sheet, options: Options) -> UserError:
 
 
 def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associations:
-    if (top := _records_header(sheet, options)) is not None:
+    top = _records_header(sheet, options)
+    if top is not None and not _is_matrix_after_all(sheet, top, options):
         row_names = has_row_names(sheet, top, options)
         header = sheet.header(top, row_names)
         places = [options.candidates(header, side) or [max(options.rank_columns(header).values())] for side in NAMES]
@@ -102,7 +111,7 @@ def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associa
     elif not options.columns and (top := matrix.find_header(sheet, options.ignore or ())) is not None:
         row_names = bool(sheet.lacks_corner(top) if options.row_names is None else options.row_names)
         header = sheet.header(top, row_names)
-        side = matrix.names_column(header)
+        side = matrix.names_column(header, sheet.head[top + 1 :])
         across = {title.casefold() for place, title in enumerate(header) if place != side and matrix.is_name(title)}
         _check_names(sheet, top, [side], len(across))
         parse = matrix.parse

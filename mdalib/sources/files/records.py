@@ -74,4 +74,9 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
     # A name whose rows are all left out stays in the matrix, with no pair.
     diseases, microbes = (records.drop_duplicates(side).set_index(side) for side in NAMES)
     records = records[records.index.isin(direction.index)]
-    return Associations(records, name, diseases, microbes, ledger, columns.details(records))
+    details = columns.details(records)
+    if "contrast" in places:  # a saved `full_records`: these columns go back to the contrasts
+        records = records.drop(
+            columns=[own for own in details if own in records and details[own].count() == records[own].count()]
+        )
+    return Associations(records, name, diseases, microbes, ledger, details)
