@@ -19,11 +19,15 @@ from mdalib.methods.registry import COMPARED, method, published
 from mdalib.names import sites
 from mdalib.names.taxa import resolve_taxa
 from mdalib.scout.candidates import discover
+from mdalib.signatures.comparison import compare, not_found
 from mdalib.signatures.enrichment import enrich, export_gmt
+from mdalib.signatures.known import signature
+from mdalib.signatures.replication import agreement
 from mdalib.similarity import similarity_matrix
 from mdalib.sources.bugsigdb.releases import update
 from mdalib.sources.catalogue import dataset, datasets, load
 from mdalib.sources.files import read, read_similarity
+from mdalib.sources.results import read_results
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched
 
@@ -34,7 +38,9 @@ __all__ = [
     "Method",
     "Network",
     "UserError",
+    "agreement",
     "audit",
+    "compare",
     "consensus",
     "dataset",
     "datasets",
@@ -48,13 +54,16 @@ __all__ = [
     "load",
     "method",
     "methods",
+    "not_found",
     "parameter",
     "predict",
     "published",
     "read",
+    "read_results",
     "read_similarity",
     "reference_task",
     "resolve_taxa",
+    "signature",
     "similarity_matrix",
     "simulate",
     "sites",

@@ -5,6 +5,7 @@ import io
 import logging
 import runpy
 import sys
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +15,7 @@ from cyclopts import Parameter
 
 import mdalib as mda
 from mdalib import text
-from mdalib.errors import UserError, unknown
+from mdalib.errors import UserError, unknown, whole_number
 from mdalib.evaluation.runner import labelled
 from mdalib.methods import Method, registry
 from mdalib.scout.candidates import MEANING
@@ -134,6 +135,95 @@ def predict(
     _print(table, data)
     if "probability" in table:
         LOG.info(MEANING)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Papers:
+    """Which papers count.
+
+    Args:
+        dataset: A built-in name, or a file.
+        site: A group of body sites, such as gut or mouth.
+        assay: Such as 16S or shotgun.
+        since: The first year.
+        until: The last year.
+        min_cases: The fewest patients in a comparison.
+        without: PubMed ids to leave out, such as your own paper's.
+    """
+
+    dataset: str = "combined"
+    site: str | None = None
+    assay: str | None = None
+    since: int | None = None
+    until: int | None = None
+    min_cases: int | None = None
+    without: list[str] | None = None
+
+    def options(self) -> dict[str, Any]:
+        given = asdict(self)
+        return {"data": mda.dataset(given.pop("dataset")), **given}
+
+
+ALL_PAPERS = Papers()
+
+
+@app.command
+def signature(disease: str, *, rank: str | None = None, top: int | None = None, papers: Papers = ALL_PAPERS) -> None:
+    """List the taxa that papers report up or down in a disease, the best supported first.
+
+    Args:
+        disease: A name, synonym or abbreviation.
+        rank: A taxonomic rank, such as genus.
+        top: How many to list; by default 20 in a terminal, and otherwise all.
+    """
+    options = papers.options()
+    table = mda.signature(disease, rank=rank, **options)
+    LOG.info(table.attrs["told"])
+    if sys.stdout.isatty():
+        table, top = table.loc[:, "microbe":"studies"], top or 20
+    _print(table.head(whole_number("top", top, 1)) if top is not None else table, options["data"])
+
+
+@app.command
+def compare(
+    file: str,
+    disease: str,
+    *,
+    term: str | None = None,
+    cases: str | None = None,
+    controls: str | None = None,
+    positive: str | None = None,
+    threshold: float | None = None,
+    not_found: bool = False,
+    papers: Papers = ALL_PAPERS,
+) -> None:
+    """Say which hits of a differential-abundance table replicate the literature.
+
+    Args:
+        file: From MaAsLin, ANCOM-BC, DESeq2, edgeR, LinDA, ALDEx2 or LEfSe, or any table of taxon, effect and q.
+        disease: A name, synonym or abbreviation.
+        term: The disease's term, in a model with several.
+        cases: The patients' group.
+        controls: The controls' group.
+        positive: Give "controls" if an effect above 0 is raised in them.
+        threshold: The q-value that a hit is below; by default 0.05.
+        not_found: List instead the well-known changes that you tested and did not find.
+    """
+    given: dict[str, Any] = {
+        "term": term,
+        "cases": cases,
+        "controls": controls,
+        "positive": positive,
+        "threshold": threshold,
+    }
+    options = papers.options() | {name: value for name, value in given.items() if value is not None}
+    table = (mda.not_found if not_found else mda.compare)(file, disease, **options)
+    if not not_found:
+        LOG.info(table.attrs["told"])
+    if sys.stdout.isatty() and not not_found:
+        table = table[["microbe", "direction", "verdict", "up", "down", "generic", "genus_verdict", "studies"]]
+    _print(table, options["data"])
 
 
 @app.command

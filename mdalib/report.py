@@ -20,6 +20,7 @@ from mdalib.evaluation.folds import Splits
 from mdalib.evidence.associations import Associations
 from mdalib.sources import catalogue
 from mdalib.style import plain
+from mdalib.tables import files
 from mdalib.widgets import markup
 
 T = TypeVar("T")
@@ -47,14 +48,19 @@ def _file_name(name: str) -> str:
 
 
 class Report:
-    """One notebook's data and its folder of results, `output_dir/name`, which never holds two tables' results."""
+    """One notebook's data and its folder of results, `output_dir/name`, which never holds two tables' results.
+
+    `file` is a further input of the user's, such as a table of results.
+    """
 
     def __init__(
-        self, name: str, dataset: Any, seed: int, output_dir: str, effort: str, default: str = "hmdad"
+        self, name: str, dataset: Any, seed: int, output_dir: str, effort: str, default: str = "hmdad", file: Any = None
     ) -> None:
         _check_injected()
         self.effort, self.seed = checked_effort(effort), whole_number("seed", seed, 0)
         self._home, self._named = Path(str(output_dir), name), bool(dataset)
+        path = files.checked(str(file).partition("::")[0]) if isinstance(file, str | Path) else None
+        self._file = {path.name: downloads.sha256(path)} if path else {}
         self._first = catalogue.dataset(dataset, default)
         self.data = self._first
         pd.set_option(
@@ -87,11 +93,12 @@ class Report:
         except FileNotFoundError:
             return
         owner, checksum = next(iter(record["data"].items()))
-        files = [path for path in self.folder.iterdir() if path.is_file()]
-        if checksum != self.data.checksum and len(files) > 1:
+        owner, same_file = next(iter(record.get("file", {})), owner), record.get("file", {}) == self._file
+        saved = [path for path in self.folder.iterdir() if path.is_file()]
+        if (checksum != self.data.checksum or not same_file) and len(saved) > 1:
             aside = storage.unused_beside(self.folder, _file_name(owner))
             aside.mkdir()
-            for path in files:
+            for path in saved:
                 path.rename(aside / path.name)
             self.say(f"The earlier results, for {owner}, are now in {aside}.")
 
@@ -102,6 +109,13 @@ class Report:
     def also(self, name: str) -> Associations:
         """A second data set that suits one section better; but the reader's, if they named one."""
         return self.data if self._named else self._noted(catalogue.dataset(None, name))
+
+    def with_directions(self) -> Associations:
+        """The data, if they say which way microbes change and in which papers. Else the databases stand in."""
+        if not self.data.votes()[["up", "down"]].any(axis=None):
+            lacking, self.data = self.data.name, catalogue.dataset(None, "combined")
+            self.say(f"{lacking} has no directions with their papers, so this notebook shows {self.data.name}.")
+        return self.data
 
     def disease(self, wanted: str | None, preferred: str = "Asthma") -> str:
         """The disease that was asked for; or else `preferred`, or failing that the best-studied one."""
@@ -151,5 +165,6 @@ class Report:
 
     def _record(self) -> None:
         record = {"seed": self.seed, "effort": self.effort, "data": self._used, "files": downloads.USED}
+        record |= {"file": self._file} if self._file else {}
         record["releases"] = list(self._versions.values())
         storage.write_text(self.folder / "record.json", json.dumps(record, indent=1))

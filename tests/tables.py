@@ -54,3 +54,11 @@ def assert_falls(name, **parameters):
     trace = made(name, **parameters).trace(DATA).to_numpy()
     assert trace[-1] < trace[0]
     assert (np.diff(trace) <= 1e-9 * trace[0]).all()
+
+
+def papers(text):
+    """A line is a disease, a study and its findings, such as "Dorea+"."""
+    rows = [line.split() for line in text.strip().splitlines()]
+    ways = {"+": "increase", "-": "decrease"}
+    found = [(row[0], row[1], own[:-1].replace("_", " "), ways[own[-1]]) for row in rows for own in row[2:]]
+    return pd.DataFrame(found, columns=["disease", "study", "microbe", "direction"])

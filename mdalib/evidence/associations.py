@@ -92,6 +92,10 @@ class Associations:
         """One column of the records or of their contrasts, with None where it is not known."""
         return self._findings.column(name)
 
+    def fields(self, names: tuple[str, ...]) -> pd.DataFrame:
+        """Some standard columns of the records or of their contrasts, empty where they are not known."""
+        return typed(self._findings.table(names).reindex(columns=list(names)))
+
     # The three tables are built once. pandas copies on write, so an edit to what is returned never reaches ours.
     @property
     def contrasts(self) -> pd.DataFrame:

@@ -35,11 +35,16 @@ def paper_votes(records: pd.DataFrame, by_site: bool = True) -> pd.DataFrame:
 
 
 def tally(records: pd.DataFrame, by_site: bool = True) -> pd.DataFrame:
-    """The votes for each disease, site and microbe, and the direction that most papers report.
+    """The votes for each disease, site and microbe, and the direction that most papers report."""
+    return count(paper_votes(records, by_site), ["disease", "site", "microbe"] if by_site else ["disease", "microbe"])
+
+
+def count(votes: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """The sums of `paper_votes` for each value of `keys`.
 
     Records that name no paper are counted apart. They decide the direction only where no paper gives one.
     """
-    votes = paper_votes(records, by_site).reset_index(drop=True)
+    votes = votes.reset_index(drop=True)
     named, said = votes["study"].notna(), votes["direction"]
     marks = {
         "up": named & (said == INCREASE),
@@ -48,7 +53,6 @@ def tally(records: pd.DataFrame, by_site: bool = True) -> pd.DataFrame:
         "unnamed_up": ~named & (said == INCREASE),
         "unnamed_down": ~named & (said == DECREASE),
     }
-    keys = ["disease", "site", "microbe"] if by_site else ["disease", "microbe"]
     counts = votes[keys].assign(**marks).groupby(keys).sum()
     has_papers = counts["up"] + counts["down"] + counts["both"] > 0
     lead = np.where(has_papers, counts["up"] - counts["down"], counts["unnamed_up"] - counts["unnamed_down"])

@@ -108,7 +108,8 @@ def over_any(ids: pd.Series, marked: np.ndarray) -> np.ndarray:
     """Which diseases take in one of those marked."""
     with suppress(DataUnavailable):
         above = {heading for own in ids[marked].dropna() for heading in mesh.headings_over(own)}
-        above |= {own for own in ids.dropna() if set(mesh.also_filed_as(own)) & set(ids[marked])}
+        given = set(ids[marked])
+        above |= {own for own in ids.dropna() if given.intersection(mesh.also_filed_as(own))}
         return ids.isin(above).to_numpy() & ~np.array(list(map(_is_subtype, ids.index)))
     return marked
 
@@ -141,10 +142,13 @@ def microbes_in(lineages: pd.Series, typed: list, widen: bool = False) -> list[n
     A name for a part of a taxon, such as Prevotella_9, means that part where the table has it, and else the taxon.
     With `widen`, a species or genus that is new to us means the taxon above it.
     """
-    known, places = taxonomy(), pd.Series(np.arange(len(lineages)))
-    by_name, by_lineage = (
-        places.groupby(np.asarray(keys)).indices for keys in (lineages.index.map(text.fold), lineages)
-    )
+    known = taxonomy()
+    by_name: dict[str, list[int]] = {}
+    by_lineage: dict[str, list[int]] = {}
+    for place, (own, lineage) in enumerate(zip(lineages.index.tolist(), lineages.tolist(), strict=True)):
+        by_name.setdefault(text.fold(own), []).append(place)
+        if isinstance(lineage, str):
+            by_lineage.setdefault(lineage, []).append(place)
     found = []
     for name in typed:
         spelt = by_name.get(text.fold(str(name)))
@@ -157,10 +161,8 @@ def microbes_in(lineages: pd.Series, typed: list, widen: bool = False) -> list[n
             match.taxon and taxa.part_of(match.taxon, str(name)),
             match.taxon if widen or not match.own else None,
         ]
-        found.append(
-            next((by_lineage[own.lineage] for own in options if own and own.lineage in by_lineage), np.array([], int))
-        )
-    return found
+        found.append(next((by_lineage[own.lineage] for own in options if own and own.lineage in by_lineage), []))
+    return [np.array(places, int) for places in found]
 
 
 def microbe_in(lineages: pd.Series, typed: str, table: str) -> np.ndarray:

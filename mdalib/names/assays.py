@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from mdalib import storage
+from mdalib.errors import choose
 
 
 @cache
@@ -17,3 +18,9 @@ def group(method: object) -> str | None:
     if not isinstance(method, str):
         return None
     return next((name for name, pattern in _patterns().items() if pattern.search(method.strip())), None)
+
+
+def chosen(assay: str) -> str:
+    """The group that a person means by "16S" or "metagenomics"."""
+    found = group(assay)
+    return found if found and found != "other" else choose("assay", assay, _patterns())

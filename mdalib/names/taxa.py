@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
 
@@ -148,6 +149,7 @@ def _graft(step: Step, parent: Taxon | None) -> Taxon:
     return Taxon(name, rank, f"{above}{LETTERS[rank]}__{name}")
 
 
+@lru_cache(maxsize=50_000)  # a result file is resolved as it is read, and again for each question
 def _by_name(known: Taxonomy, written: str, taxid: int | None) -> Match:
     if _ORGANELLE.search(written):
         return Match()

@@ -3,14 +3,17 @@
 from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps, reliability, roc
 from mdalib.plots.matrices import factors, heatmap, matrix, scores, similarity
 from mdalib.plots.networks import candidate_network, network, walks
+from mdalib.plots.signatures import against_literature, diseases, papers, votes
 from mdalib.plots.tables import bars, degrees, distributions, lines, upset
 from mdalib.style import colour, panels
 
 __all__ = [
+    "against_literature",
     "bars",
     "candidate_network",
     "colour",
     "degrees",
+    "diseases",
     "distributions",
     "factors",
     "heatmap",
@@ -21,11 +24,13 @@ __all__ = [
     "network",
     "overlaps",
     "panels",
+    "papers",
     "published_gaps",
     "reliability",
     "roc",
     "scores",
     "similarity",
     "upset",
+    "votes",
     "walks",
 ]

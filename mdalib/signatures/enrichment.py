@@ -11,104 +11,152 @@ import scipy
 from mdalib import storage, text
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.names.asking import microbes_in
+from mdalib.signatures.known import directions
+from mdalib.signatures.likelihood import profiles, resemblance
+from mdalib.signatures.literature import Filters, Literature, Papers, literature
 from mdalib.sources.catalogue import dataset
+from mdalib.sources.results import as_results
 from mdalib.tables.cells import as_text
 
-
-def _by_taxon(data: Associations) -> tuple[np.ndarray, pd.Index, np.ndarray]:
-    """`known` with a column for each taxon, however many names it has; those taxa; and each microbe's column."""
-    lineages = data.microbe_info["lineage"]
-    taxon_of = pd.factorize(lineages.fillna(data.microbes.to_series()))[0]
-    known = np.zeros((data.shape[0], taxon_of.max() + 1), bool)
-    known[data.rows, taxon_of[data.columns]] = True
-    return known, data.microbes[np.unique(taxon_of, return_index=True)[1]], taxon_of
+Names = Iterable[str | int]
 
 
-def _matched(data: Associations, taxon_of: np.ndarray, names: Iterable[str | int]) -> tuple[np.ndarray, list[str]]:
-    """Which taxa of the data the names mean, and the names that mean none."""
+def _matched(known: Literature, names: Names) -> tuple[list[str], list[str]]:
+    """The taxa of the data that the names mean, and the names that mean none."""
     typed = [as_text(name) for name in ([names] if isinstance(names, str) else names) if pd.notna(name)]
-    typed = [name for name in typed if name]
-    found = microbes_in(data.microbe_info["lineage"], typed, widen=True)
-    chosen = np.zeros(taxon_of.max() + 1, bool)
-    for places in found:
-        chosen[taxon_of[places]] = True
-    return chosen, [name for name, places in zip(typed, found, strict=True) if not len(places)]
+    typed, taxa = [name for name in typed if name], known.taxa.index
+    found = microbes_in(pd.Series(taxa, known.taxa["name"]), typed, widen=True) if typed else []
+    matched = dict.fromkeys(taxa[places[0]] for places in found if len(places))
+    return list(matched), [name for name, places in zip(typed, found, strict=True) if not len(places)]
 
 
-def _chances(known: np.ndarray) -> np.ndarray:
-    """The chance of each pair if a disease drew its microbes by how many other diseases have them."""
-    weights, low, high = (
-        known.sum(axis=0) - known + 0.5,
-        np.full((len(known), 1), -25.0),
-        np.full((len(known), 1), 10.0),
-    )
-    for _ in range(30):  # halve the interval in which each disease's expected number of microbes is its real one
-        middle = (low + high) / 2
-        chances = -np.expm1(-np.exp(middle) * weights)
-        short = chances.sum(axis=1, keepdims=True) < known.sum(axis=1, keepdims=True)
-        low, high = np.where(short, middle, low), np.where(short, high, middle)
-    return chances
+def _lists(microbes: Names | pd.DataFrame | None, up: Names | None, down: Names | None) -> dict[str, Names]:
+    """The names under each direction; under "" if they have none."""
+    if (microbes is None) == (up is None and down is None):
+        raise UserError("Give one list of microbes, or the lists up= and down=, or a table from read_results.")
+    if isinstance(microbes, pd.DataFrame):
+        hits = as_results(microbes).query("hit")
+        return {way: hits.loc[hits["direction"] == way, "given"] for way in (INCREASE, DECREASE)}
+    if microbes is not None:
+        return {"": microbes}
+    return {way: names for way, names in ((INCREASE, up), (DECREASE, down)) if names is not None}
 
 
-def at_least(chances: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """For each row of independent chances, the probability that `counts` or more come true."""
-    exactly = np.eye(1, chances.shape[1] + 1).repeat(len(chances), axis=0)
-    for chance in chances.T[:, :, None]:
-        exactly = exactly * (1 - chance) + np.roll(exactly, 1, axis=1) * chance
-    return np.minimum((exactly * (np.arange(exactly.shape[1]) >= counts[:, None])).sum(axis=1), 1)
+def _overlaps(votes: pd.DataFrame, known: Literature, listed: pd.DataFrame) -> pd.DataFrame:
+    """For each disease: how many taxa it has, which of the listed ones, and how many their popularity would give it."""
+    pairs = votes[["disease", "microbe"]].drop_duplicates()
+    shared = votes[votes["microbe"].isin(listed["microbe"])]
+    shared = shared.merge(listed) if listed["direction"].any() else shared
+    names = shared["microbe"].map(known.taxa["name"]).groupby(shared["disease"]).unique().map(sorted)
+    table = pd.DataFrame({"overlap": names.map(len), "size": pairs.groupby("disease").size()})
+    table["microbes"] = names.map("; ".join)
+    popularity = shared.groupby("microbe")["disease"].nunique().to_numpy() / len(pairs)
+    table["expected"] = (1 - np.exp(-np.outer(table["size"], popularity))).sum(axis=1)
+    return table.fillna({"overlap": 0, "microbes": ""}).astype({"overlap": int})
 
 
 def enrich(
-    microbes: Iterable[str | int],
+    microbes: Names | pd.DataFrame | None = None,
     data: Associations | str = "combined",
-    background: str | Iterable[str | int] = "popularity",
+    background: str | Names = "popularity",
     least: int = 5,
+    *,
+    up: Names | None = None,
+    down: Names | None = None,
+    site: str | None = None,
+    without: Papers = None,
 ) -> pd.DataFrame:
-    """The diseases whose microbes overlap a list of names, NCBI ids or lineages, with their FDR.
+    """The diseases whose papers a list resembles, the likeliest first, with their FDR.
 
-    Against "popularity", a microbe that most diseases have counts for little. "all", or a list of the taxa that
-    were measured, gives the usual hypergeometric test. Diseases with fewer than `least` microbes are not tested.
+    Give names, NCBI ids or lineages: one list, the lists `up` and `down`, or a table from `read_results`. `score` is
+    the log-likelihood ratio of the list under a disease's papers against all papers from the site, and `p` compares it
+    with lists of equally popular taxa. `background="all"`, or a list of the taxa that were measured, gives the usual
+    hypergeometric test, which ignores signs and votes. Diseases with fewer than `least` taxa are not tested.
     """
     data = dataset(data)
-    known, taxa, taxon_of = _by_taxon(data)
-    listed, missing = _matched(data, taxon_of, microbes)
-    if not listed.any():
+    known = literature(data, Filters(site))
+    rows: list[tuple[str, str]] = []
+    missing: list[str] = []
+    for way, names in _lists(microbes, up, down).items():
+        found, lacking = _matched(known, names)
+        rows, missing = rows + [(taxon, way) for taxon in found], missing + lacking
+    listed = pd.DataFrame(rows, columns=["microbe", "direction"])
+    if listed.empty:
         raise UserError(f"None of the listed microbes is in {data.name}; names look like {data.microbes[0]!r}.")
     if missing:
         logging.getLogger("mdalib").warning("Left out, since %s does not have them: %s", data.name, ", ".join(missing))
+
+    left_out = known.papers(without)
     kind = choose("background", background, ("popularity", "all")) if isinstance(background, str) else "given"
-    universe = _matched(data, taxon_of, background)[0] | listed if kind == "given" else np.ones(len(taxa), bool)
-    sizes, overlap = known[:, universe].sum(axis=1), known[:, listed].sum(axis=1)
     if kind == "popularity":
-        chances = _chances(known)[:, listed]
-        expected, p_values = chances.sum(axis=1), at_least(chances, overlap)
+        table = _by_votes(known, listed, least, left_out)
     else:
-        expected = sizes * listed.sum() / universe.sum()
-        p_values = scipy.stats.hypergeom.sf(overlap - 1, universe.sum(), sizes, listed.sum())
-    table = pd.DataFrame(
-        {"disease": data.diseases, "overlap": overlap, "expected": expected, "size": sizes, "p": p_values}
-    )
-    if not (tested := sizes >= least).any():
-        raise UserError(f"No disease has {least} microbes in this background; lower `least`.")
-    table = table[tested].assign(
-        fdr=scipy.stats.false_discovery_control(p_values[tested]),
-        microbes=["; ".join(taxa[row & listed]) for row in known[tested]],
-        background=f"{universe.sum():,} {'given ' * (kind == 'given')}microbes of {data.name}"
-        + ", by popularity" * (kind == "popularity"),
-    )
-    table = data.stamp(table.sort_values("p", kind="stable").reset_index(drop=True))
+        reported = known.records[known.records["as_reported"] & ~known.records["study"].isin(left_out)]
+        universe = {*listed["microbe"], *(_matched(known, background)[0] if kind == "given" else reported["microbe"])}
+        table = _hypergeometric(reported, known, listed, least, universe)
+        table["background"] = f"{len(universe):,} {'given ' * (kind == 'given')}microbes of {data.name}"
+    columns = ["disease", "site", "score", "overlap", "expected", "size", "p", "fdr", "microbes", "background"]
+    table = data.stamp(table[[column for column in columns if column in table]].reset_index(drop=True))
     table.attrs["unmatched"] = missing
     return table
 
 
-def export_gmt(path: str | Path, data: Associations | str = "combined", least: int = 5) -> Path:
-    """Write each disease's microbes as a GMT set: its name, its MeSH identifier, then the members."""
+def _tested(table: pd.DataFrame, least: int) -> pd.DataFrame:
+    table = table[table["size"] >= least]
+    if table.empty:
+        raise UserError(f"No disease has {least} microbes in this background; lower `least`.")
+    return table.assign(fdr=scipy.stats.false_discovery_control(table["p"]))
+
+
+def _by_votes(known: Literature, listed: pd.DataFrame, least: int, without: list[str]) -> pd.DataFrame:
+    """Each disease at the site where it fits the list best."""
+    scores, site = resemblance(profiles(known, bool(listed["direction"].any())), listed, without)
+    table = scores.sort_values(["score", "disease"], ascending=[False, True]).drop_duplicates("disease")
+    # Bonferroni's correction for having chosen among a disease's sites.
+    table["p"] = (table["p"] * table["disease"].map(scores["disease"].value_counts())).clip(upper=1)
+    votes = known.votes[~known.votes["study"].isin(without)]
+    table = table.join(_overlaps(votes, known, listed), on="disease")
+    return _tested(table, least).assign(background=f"papers of {known.data.name} from {site}, by popularity")
+
+
+def _hypergeometric(
+    votes: pd.DataFrame, known: Literature, listed: pd.DataFrame, least: int, universe: set[str]
+) -> pd.DataFrame:
+    unsigned = listed.assign(direction="").drop_duplicates()
+    table = _overlaps(votes[votes["microbe"].isin(universe)], known, unsigned).reset_index()
+    table["expected"] = table["size"] * len(unsigned) / len(universe)
+    table["p"] = scipy.stats.hypergeom.sf(table["overlap"] - 1, len(universe), table["size"], len(unsigned))
+    return _tested(table, least).sort_values("p", kind="stable")
+
+
+def export_gmt(
+    path: str | Path,
+    data: Associations | str = "combined",
+    least: int = 5,
+    *,
+    signed: bool = False,
+    site: str | None = None,
+) -> Path:
+    """Write each disease's microbes as a GMT set: its name, its MeSH identifier, then the members.
+
+    With `signed`, a disease has the sets NAME_UP and NAME_DOWN, of its signature's taxa that are not conflicting.
+    """
     data, lines = dataset(data), []
-    for (name, identifier), row in zip(data.disease_info["disease_id"].fillna("na").items(), data.known, strict=True):
+    if signed:
+        known = literature(data, Filters(site))
+        pairs = known.leanings.copy()
+        pairs["ending"] = pd.Series(directions(pairs)).map({INCREASE: "_UP", DECREASE: "_DOWN"})
+        pairs["microbe"] = pairs["microbe"].map(known.taxa["name"])
+    else:
+        pairs = (data.at_site(site) if site else data).records.assign(ending="")
+    for (disease, ending), members in pairs.groupby(["disease", "ending"])["microbe"].unique().items():
+        identifier = data.disease_info["disease_id"].fillna("na")[disease]
         if data.versions:
             identifier = f"{identifier}; {data.title}"
-        if row.sum() >= least:
-            lines.append("\t".join(str(text.inert(cell)) for cell in (name, identifier, *data.microbes[row])) + "\n")
+        if len(members) >= least:
+            cells = (disease + ending, identifier, *sorted(members))
+            lines.append("\t".join(str(text.inert(cell)) for cell in cells) + "\n")
     storage.write_text(path, "".join(lines))
     return Path(path)

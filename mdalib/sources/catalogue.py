@@ -38,13 +38,19 @@ def datasets() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "about", "licence"]).set_index("name")
 
 
+def _summed(data: Associations) -> Associations:
+    """The checksum is worked out before the table is cached, since nearly every question asks for it."""
+    assert data.checksum
+    return data
+
+
 def _database(name: str, scope: Scope, export: Path | None) -> Associations:
     if export and name == "bugsigdb":
         return releases.read(export, scope)
     source = _SETS[name][0]
     for file in source.FILES:
         fetch(file)
-    return storage.remembered("data", [name, repr(scope), extensions.version()], lambda: source.load(scope))
+    return storage.remembered("data", [name, repr(scope), extensions.version()], lambda: _summed(source.load(scope)))
 
 
 def load(
@@ -69,7 +75,7 @@ def load(
         return _database(name, scope, export)
     parts = [_database(part, scope, export) for part in combined.PARTS]
     key = [name, repr(scope), extensions.version(), parts[0].title]
-    return storage.remembered("data", key, lambda: combined.union(parts, scope))
+    return storage.remembered("data", key, lambda: _summed(combined.union(parts, scope)))
 
 
 def parse_options(typed: str) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 from mdalib.widgets.browsers import data_browser, similarity_browser, top_list
 from mdalib.widgets.candidates import discovery
+from mdalib.widgets.literature import comparison, known
 from mdalib.widgets.tuning import tuner
 from mdalib.widgets.uploading import upload
 
-__all__ = ["data_browser", "discovery", "similarity_browser", "top_list", "tuner", "upload"]
+__all__ = ["comparison", "data_browser", "discovery", "known", "similarity_browser", "top_list", "tuner", "upload"]

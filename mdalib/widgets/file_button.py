@@ -1,12 +1,15 @@
 """An upload button that sends a file in pieces. ipywidgets' own sends one message, which Jupyter drops past 10 MiB."""
 
+import tempfile
 from pathlib import Path
 from typing import Any
 
 import anywidget
+import ipywidgets as ipw
 import traitlets
 
-from mdalib.limits import MOST_BYTES
+from mdalib.errors import UserError
+from mdalib.limits import MOST_BYTES, check_bytes
 
 
 class FileButton(anywidget.AnyWidget):
@@ -31,3 +34,36 @@ class FileButton(anywidget.AnyWidget):
         self.send({"turn": self._turn, "next": None if done else len(self._received)})
         if done:
             self.value = [piece | {"content": None if too_large else self._received}]
+
+
+class ChosenFile:
+    """The file that was last uploaded, or whose path was last typed."""
+
+    def __init__(self) -> None:
+        self.controls = {
+            "file": FileButton(),
+            "path": ipw.Text(description="or a file on disk", continuous_update=False),
+        }
+        self.path: Path | None = None
+        self._folder, self._refusal = tempfile.TemporaryDirectory(), ""
+
+    def take(self, control: str) -> None:
+        """Call this when one of `controls` has changed."""
+        self._refusal, typed = "", self.controls["path"].value.strip().strip("'\"")
+        if control == "path" and typed:
+            self.path = Path(typed)
+        for file in self.controls["file"].value if control == "file" else ():
+            self.controls["path"].value = ""
+            self._folder = tempfile.TemporaryDirectory()  # the last file's is removed
+            self.path = Path(self._folder.name, Path(file["name"]).name)
+            try:
+                check_bytes(self.path.name, file["size"])
+                self.path.write_bytes(file["content"])
+            except (UserError, OSError) as error:
+                self._refusal = str(error)
+
+    def checked(self) -> Path | None:
+        """`path`, unless the upload was refused."""
+        if self._refusal:
+            raise UserError(self._refusal)
+        return self.path

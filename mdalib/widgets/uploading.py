@@ -1,9 +1,7 @@
 """From an uploaded file to what was read, a comparison of methods, and predictions to download."""
 
-import tempfile
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as ipw
@@ -13,7 +11,6 @@ from mdalib.errors import UserError
 from mdalib.evaluation import protocols
 from mdalib.evaluation.runner import evaluate
 from mdalib.evidence.associations import Associations
-from mdalib.limits import check_bytes
 from mdalib.scout.candidates import discover
 from mdalib.sources.catalogue import parse_options
 from mdalib.sources.files import read
@@ -22,7 +19,7 @@ from mdalib.sources.files.roles import NAMES, Options
 from mdalib.sources.vocabulary import unmatched
 from mdalib.tables import files
 from mdalib.widgets import markup
-from mdalib.widgets.file_button import FileButton
+from mdalib.widgets.file_button import ChosenFile
 from mdalib.widgets.panel import Panel, Progress
 
 METHODS = ("Scout", "RP3", "BRWMDA", "KATZHMDA", "Popularity", "DiseaseDegree")
@@ -38,12 +35,9 @@ class Upload(Panel):
         super().__init__()
         self._data: Associations | None = data
         self._seed, self._preview = seed, ""
-        self._folder = tempfile.TemporaryDirectory()
-        self._path: Path | None = None
-        self._refusal: UserError | None = None
+        self._file = ChosenFile()
         controls = {
-            "file": FileButton(),
-            "path": ipw.Text(description="or a file on disk", continuous_update=False),
+            **self._file.controls,
             "sheet": ipw.Dropdown(options=[AUTOMATIC]),
             **{role: ipw.Dropdown(options=[AUTOMATIC], description=f"{role} column") for role in COLUMN_MENUS},
             "rows": ipw.Dropdown(
@@ -64,30 +58,16 @@ class Upload(Panel):
     def changed(self, name: str) -> None:
         """A new file starts from no choices, and a new sheet from no columns."""
         if name in ("file", "path"):
-            self._take_file(name)
+            self._file.take(name)
             for setting in (*MENUS, "options"):
                 self.controls[setting].value = ""
         if name in ("file", "path", "sheet"):
             self._fill_menus(keep_sheets=name == "sheet")
 
-    def _take_file(self, control: str) -> None:
-        self._refusal, typed = None, self.controls["path"].value.strip().strip("'\"")
-        if control == "path" and typed:
-            self._path = Path(typed)
-        for file in self.controls["file"].value if control == "file" else ():
-            self.controls["path"].value = ""
-            self._folder = tempfile.TemporaryDirectory()  # the last file's is removed
-            self._path = Path(self._folder.name, Path(file["name"]).name)
-            try:
-                check_bytes(self._path.name, file["size"])
-                self._path.write_bytes(file["content"])
-            except (UserError, OSError) as error:
-                self._refusal = UserError(str(error))
-
     def _fill_menus(self, keep_sheets: bool) -> None:
         titles, rows, chosen = [], [], self.controls["sheet"].value
         with suppress(UserError):  # `answer` meets it again, and shows it
-            sheets = files.sheets(self._path or "", chosen or None)
+            sheets = files.sheets(self._file.path or "", chosen or None)
             titles, sheet = [title for title in sheets if title], next(iter(sheets.values()))
             with suppress(UserError):
                 sheet = sheet if chosen else sheets[one_sheet(sheets, Options(), "")]
@@ -106,13 +86,11 @@ class Upload(Panel):
         )
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        if self._path:
+        if self._file.path:
             self._data = None
             try:
-                if self._refusal:
-                    raise self._refusal
                 chosen = {setting: values[setting] for setting in MENUS if values[setting]}
-                self._data = read(self._path, **chosen | parse_options(values["options"]))
+                self._data = read(self._file.checked() or "", **chosen | parse_options(values["options"]))
             except UserError as error:
                 return markup.words(error, "b") + self._preview
         if (data := self._data) is None:

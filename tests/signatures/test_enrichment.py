@@ -2,13 +2,46 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from tables import papers
 
 import mdalib as mda
-from mdalib.signatures.enrichment import at_least
+from mdalib.signatures.known import best_studied_view
+
+CANCER = (
+    "Fusobacterium nucleatum, Parvimonas micra, Peptostreptococcus stomatis, Gemella morbillorum, "
+    "Porphyromonas asaccharolytica, Solobacterium moorei, Bacteroides fragilis"
+)
 
 
-def test_the_tail_by_hand():
-    assert at_least(np.array([[0.5, 0.2]] * 3), np.arange(3)) == pytest.approx([1, 0.6, 0.1])
+def test_the_score_by_hand():
+    data = mda.read(papers("A 1 Dorea+\nB 2 Dorea-\nB 3 Rothia+"))
+    # Each vote weighs 1 / sqrt(1 + 3), and is a third of all. A has half a vote, beside the prior of 30.
+    expected = {"A": np.log((0.5 + 30 / 3) / 30.5 * 3), "B": np.log((30 / 3) / 31 * 3)}
+    table = mda.enrich(up=["Dorea"], data=data, least=1)
+    assert dict(table[["disease", "score"]].to_numpy()) == pytest.approx(expected)
+    assert mda.enrich(down=["Dorea"], data=data, least=1)["disease"][0] == "B"
+    assert "A" not in set(mda.enrich(["Dorea"], data, least=1, without=[1])["disease"])
+
+
+@pytest.mark.parametrize("options", [{}, {"site": "gut"}])
+def test_colorectal_cancers_microbes_name_it(combined, options):
+    for table in (mda.enrich(CANCER.split(", "), **options), mda.enrich(up=CANCER.split(", "), **options)):
+        assert table["disease"][0] == "Colorectal Neoplasms" and table["fdr"][0] < 0.05 < table["fdr"][1]
+
+
+@pytest.mark.parametrize("view", [{}, {"rank": "genus"}])
+def test_the_best_studied_diseases_are_first_on_their_own_taxa(combined, view):
+    for disease in combined.records.groupby("disease")["study"].nunique().nlargest(10).index:
+        site = best_studied_view(combined, disease)[0]
+        top = mda.signature(disease, site, **view).head(15)
+        up, down = (top.loc[top["direction"] == way, "microbe"] for way in ("increase", "decrease"))
+        assert mda.enrich(up=up, down=down, site=site)["disease"][0] == disease
+
+
+def test_signed_sets_leave_out_what_conflicts(tmp_path):
+    data = mda.read(papers("A 1 Dorea+ Rothia- Blautia+\nA 2 Blautia-"))
+    written = mda.export_gmt(tmp_path / "sets.gmt", data, least=1, signed=True).read_text()
+    assert written == "A_DOWN\tna\tRothia\nA_UP\tna\tDorea\n"
 
 
 def test_a_stated_background_gives_fishers_test(simulated):

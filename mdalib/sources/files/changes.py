@@ -42,7 +42,7 @@ def _said(table: Table, place: int, role: str, options: Options) -> pd.Series:
     return said
 
 
-def _numbers(table: Table, place: int, role: str) -> pd.Series:
+def numbers_of(table: Table, place: int, role: str) -> pd.Series:
     def value(cell: object) -> float | None:
         if is_missing(cell):
             return np.nan
@@ -61,7 +61,7 @@ def _numbers(table: Table, place: int, role: str) -> pd.Series:
 
 
 def _of_effect(table: Table, place: int, role: str) -> pd.Series:
-    values = _numbers(table, place, role)
+    values = numbers_of(table, place, role)
     if role == "ratio":  # some write a halving as -2
         advice = (
             f"is below 1 beside negative values; if these are logarithms, give {how('effect', table.header[place])}"
@@ -121,7 +121,7 @@ def findings(table: Table, places: dict[str, int], options: Options, ledger: Led
     rows = ledger.drop(rows, rows["blank"] & marked.isin([YES, NO]).any(), "left unmarked where others are marked")
     rows = ledger.drop(rows, rows["denied"], "marked as not associated")
     if test:
-        title, values = table.header[places[test]], _numbers(table, places[test], test)
+        title, values = table.header[places[test]], numbers_of(table, places[test], test)
         rows = ledger.drop(
             rows, values[rows.index] >= options.threshold, f"{title!r} is not below {options.threshold:g}"
         )

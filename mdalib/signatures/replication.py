@@ -1,0 +1,99 @@
+"""How well a disease's papers agree with one another."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from mdalib.errors import UserError, choose
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.votes import paper_votes
+from mdalib.names.ranks import RANKS
+from mdalib.signatures.literature import Filters, Papers, literature
+from mdalib.sources.catalogue import dataset
+
+DRAWS = 999
+
+
+def _pairs(up: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of papers that report one taxon the same way, and all pairs that report one; summed over the taxa."""
+    same = (up * (up - 1) + down * (down - 1)).sum(axis=-1) / 2
+    return same, same + (up * down).sum(axis=-1)
+
+
+def agreement(
+    disease: str,
+    site: str | None = None,
+    rank: str = "genus",
+    *,
+    assay: str | None = None,
+    since: int | None = None,
+    until: int | None = None,
+    min_cases: int | None = None,
+    without: Papers = None,
+    data: Associations | str = "combined",
+    seed: int = 0,
+) -> pd.Series:
+    """How often two papers on a disease give a taxon the same direction, against two papers on different diseases.
+
+    `excess` is `agreement` less `between_diseases`. `p` is the share of random sets of as many papers, from all
+    diseases under the same filters, that agree as well. The filters are those of `signature`.
+    """
+    data, rank = dataset(data), choose("rank", rank, RANKS)
+    choice, known = data.ask(disease), literature(data, Filters(site, assay, since, until, min_cases))
+    left_out = known.papers(without)
+    votes = pd.concat([paper_votes(known.of(choice, left_out), by_site=False), known.of_others(choice, left_out)])
+    at_rank = votes["microbe"].isin(known.taxa.index[known.taxa["rank"] == rank])
+    votes = votes[at_rank & votes["study"].notna() & votes["direction"].isin([INCREASE, DECREASE])]
+    # A paper on several diseases shares its controls, so it enters once: for this disease, or else for its first.
+    votes = votes[votes["disease"] == votes.groupby("study")["disease"].transform("first")]
+
+    paper, taxon = pd.factorize(votes["study"])[0], pd.factorize(votes["microbe"])[0]
+    disease_of = votes.drop_duplicates("study")["disease"].to_numpy()
+    own = disease_of == choice.name
+    too_few = UserError(f"{choice.name} needs two papers that share a {rank}, and other diseases to compare with.")
+    if own.sum() < 2 or own.all():
+        raise too_few
+    up, down = (
+        scipy.sparse.csr_array(((votes["direction"] == way).to_numpy(float), (paper, taxon)))
+        for way in (INCREASE, DECREASE)
+    )
+
+    def within(sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _pairs(sets @ up, sets @ down)
+
+    same, shared = within(own)
+    if not shared:
+        raise too_few
+    all_same, all_shared = within(np.ones(len(own)))
+    each_same, each_shared = within(np.unique(disease_of)[:, None] == disease_of)
+    between = (all_same - each_same.sum()) / max(all_shared - each_shared.sum(), 1)
+    drawn_same, drawn_shared = within(np.random.default_rng(seed).permuted(np.tile(own, (DRAWS, 1)), axis=1))
+    as_good = (drawn_same * shared >= same * drawn_shared)[drawn_shared > 0]
+    found = {
+        "papers": int(own.sum()),
+        "pairs": int(shared),
+        "agreement": same / shared,
+        "between_diseases": between,
+        "excess": same / shared - between,
+        "p": (as_good.sum() + 1) / (len(as_good) + 1),
+    }
+    return pd.Series(found, name=choice.name, dtype=object)
+
+
+def of_best_studied(data: Associations, site: str | None, n: int = 10, seed: int = 0) -> pd.DataFrame:
+    """`agreement` for the `n` diseases with the most papers at a site, where they have enough."""
+    papers, rows = literature(data, Filters(site)).records.groupby("disease")["study"].nunique(), []
+    for disease in papers.nlargest(n).index:
+        with suppress(UserError):
+            rows.append(agreement(disease, site, data=data, seed=seed))
+    return pd.DataFrame(rows).infer_objects().rename_axis("disease")
+
+
+def in_words(found: pd.Series) -> str:
+    return (
+        f"Where two of its {found['papers']} papers report one taxon, {found['agreement']:.0%} agree on its direction, "
+        f"against {found['between_diseases']:.0%} for papers on different diseases (p = {found['p']:.2g})."
+    )

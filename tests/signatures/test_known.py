@@ -1,0 +1,89 @@
+"""Signatures, on tables worked by hand and on diseases whose answer everyone knows."""
+
+import numpy as np
+import pytest
+from tables import papers
+
+import mdalib as mda
+from mdalib.signatures.known import sign_test
+
+
+def test_a_paper_votes_once_for_a_genus_its_species_and_the_subtypes(combined):
+    table = papers(
+        """
+        Crohn's 1 Dorea+ Dorea_longicatena+ Blautia+ Rothia+
+        UC 1 Dorea+ Blautia-
+        UC 2 Dorea_longicatena+ Rothia- Bacillota-
+        IBD 3 Dorea+ Rothia+
+        """
+    ).assign(cases=lambda own: own["disease"].map({"Crohn's": 10, "UC": 20}), controls=5)
+    found = mda.signature("IBD", data=mda.read(table)).set_index("microbe")
+    assert found.index[0] == "Dorea" and found.loc["Dorea", ["participants", "studies"]].tolist() == [50, "1; 2; 3"]
+    assert found[["direction", "up", "down", "both"]].T.to_dict("list") == {
+        "Dorea": ["increase", 3, 0, 0],
+        "Dorea longicatena": ["increase", 2, 0, 0],
+        "Rothia": ["conflicting", 2, 1, 0],
+        "Blautia": ["conflicting", 0, 0, 1],
+        "Bacillota": ["decrease", 0, 1, 0],
+    }
+
+
+def test_each_filter_chooses_its_papers():
+    table = papers("Asthma 1 Dorea+\nAsthma 2 Dorea+\nAsthma 3 Dorea-").assign(
+        site=["Stool", "Sputum", "Feces"],
+        year=[2010, 2015, 2020],
+        cases=[9, 50, None],
+        assay=["16S rRNA", "WMS", "16S"],
+    )
+    data = mda.read(table)
+    for options, studies in [
+        ({"site": "gut"}, "1; 3"),
+        ({"assay": "shotgun"}, "2"),
+        ({"assay": "16s"}, "1; 3"),
+        ({"since": 2015}, "2; 3"),
+        ({"until": 2015}, "1; 2"),
+        ({"min_cases": 10}, "2"),
+        ({"without": [1, "3"]}, "2"),
+    ]:
+        assert mda.signature("asthma", data=data, **options)["studies"].tolist() == [studies]
+    with pytest.raises(mda.UserError, match="leave out a filter"):
+        mda.signature("asthma", rank="phylum", data=data)
+
+
+def test_the_sign_test_by_hand():
+    # The others have as many rises as falls, so six of six is 2 / 64. Where nine in ten rise, it is no surprise.
+    assert sign_test(np.array([6, 4]), np.array([0, 4]))[0] == pytest.approx(2 / 64)
+    assert sign_test(np.array([6, 17]), np.array([0, 1]))[0] == pytest.approx(min(1, 2 * 0.9**6))
+
+
+def test_generic_needs_other_diseases_that_go_the_same_way():
+    others = "\n".join(f"D{n} {n + 1} Dorea- Blautia{'+-'[n % 2]} Rothia+" for n in range(6))
+    data = mda.read(papers(f"Asthma 99 Dorea- Blautia- Rothia-\n{others}"))
+    assert mda.signature("Asthma", data=data).query("generic")["microbe"].tolist() == ["Dorea"]
+    assert not mda.signature("Asthma", data=data, without=[1, 2, 3, 4])["generic"].any()
+
+
+def test_agreement_by_hand():
+    data = mda.read(papers("A 1 Dorea+ Rothia+\nA 2 Dorea+ Rothia-\nA 3 Dorea+\nB 4 Dorea- Rothia+\nB 5 Dorea-"))
+    found = mda.agreement("A", data=data)
+    # Within A, Dorea's three pairs agree and Rothia's one does not. Between A and B, one of eight does.
+    assert found[["papers", "pairs", "agreement", "between_diseases"]].tolist() == [3, 4, 3 / 4, 1 / 8]
+    assert found["p"] == pytest.approx(1 / 10, abs=0.03)  # no other of the ten sets of three does as well
+
+
+def test_textbook_signatures(combined):
+    cancer = mda.signature("colorectal cancer", "gut", "genus").set_index("microbe")
+    assert set(cancer.index[:4]) == {"Fusobacterium", "Parvimonas", "Peptostreptococcus", "Porphyromonas"}
+    assert cancer["fdr"][:4].max() < 0.01 and not cancer["generic"][:4].any()
+    parkinson = mda.signature("Parkinson's disease", "gut", "genus").set_index("microbe")
+    assert parkinson.loc[["Akkermansia", "Faecalibacterium"], ["direction", "generic"]].to_numpy().tolist() == [
+        ["increase", False],
+        ["decrease", True],
+    ]
+
+
+def test_shuffled_votes_have_no_signature(combined):
+    own = combined.at_site("gut").at_rank("genus").filter(disease="Colorectal Neoplasms").records
+    own, rng = own.drop_duplicates(["study", "microbe"]), np.random.default_rng(0)
+    tables = (mda.Associations(own.assign(direction=rng.permutation(own["direction"]))) for _ in range(20))
+    assert sum(mda.signature("Colorectal Neoplasms", data=table)["fdr"].min() < 0.1 for table in tables) <= 2
