@@ -113,7 +113,8 @@ def against_literature(comparison: pd.DataFrame, n: int = 30, ax: Axes | None = 
     reach = top["effect"].abs().replace(np.inf, np.nan).max()
     ax.barh(range(len(top)), top["effect"].clip(-reach, reach), 0.72, color=top["verdict"].map(VERDICTS))
     ax.axvline(0, color="black", linewidth=0.7)
-    _taxa_down_the_side(ax, top["microbe"])
+    is_a_part = (top["rank"] == "family") & (top.get("match") == "broader")
+    _taxa_down_the_side(ax, top["microbe"] + np.where(is_a_part, " (part)", ""))
 
     halves = ax.get_subplotspec().subgridspec(1, 2)  # type: ignore[union-attr]
     ax.set_subplotspec(halves[0])

@@ -114,8 +114,10 @@ def _by_votes(known: Literature, listed: pd.DataFrame, least: int, without: list
     """Each disease at the site where it fits the list best."""
     scores, site = resemblance(profiles(known, bool(listed["direction"].any())), listed, without)
     table = scores.sort_values(["score", "disease"], ascending=[False, True]).drop_duplicates("disease")
-    # Bonferroni's correction for having chosen among a disease's sites.
-    table["p"] = (table["p"] * table["disease"].map(scores["disease"].value_counts())).clip(upper=1)
+    # Bonferroni's correction for having chosen among a disease's sites, with half the weight on the list's own.
+    choices = table["disease"].map(scores["disease"].value_counts())
+    factor = np.select([choices == 1, table["site"] == site], [1, 2], 2 * choices)
+    table["p"] = (table["p"] * factor).clip(upper=1)
     votes = known.votes[~known.votes["study"].isin(without)]
     table = table.join(_overlaps(votes, known, listed), on="disease")
     return _tested(table, least).assign(background=f"papers of {known.data.name} from {site}, by popularity")

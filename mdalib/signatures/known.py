@@ -15,7 +15,7 @@ from mdalib.sources.catalogue import dataset
 
 CONFLICTING = "conflicting"
 MAJORITY = 2 / 3  # a direction needs more than this share of the votes
-LEAST_TESTED = 5  # fewer papers cannot reach p < 0.1, and testing them would only cost the others their power
+EVEN_TAXA = 10  # imagined taxa with even votes, so that a short signature does not set its own share of rises
 GENERIC_SHARE, GENERIC_LEAST, GENERIC_LEAD = 0.15, 3, 2
 
 
@@ -27,19 +27,29 @@ def directions(counts: pd.DataFrame) -> np.ndarray:
     return np.select([clear, has_papers | (up + down > 0)], [counts["direction"], CONFLICTING], UNCLEAR)
 
 
-def sign_test(up: np.ndarray, down: np.ndarray) -> np.ndarray:
-    """Two-sided p-values. Some diseases' papers mostly list increases, so a taxon must beat that share too."""
-    papers, majority = up + down, np.maximum(up, down)
-    same_way_elsewhere = np.where(up >= down, up.sum() - up, down.sum() - down)
-    share = (same_way_elsewhere + 1) / (papers.sum() - papers + 2)
-    return np.minimum(2 * scipy.stats.binom.sf(majority - 1, papers, np.maximum(share, 0.5)), 1)
+def sign_test(up: np.ndarray, papers: np.ndarray, share: float) -> np.ndarray:
+    """Two-sided p-values. A taxon must beat both an even split and `share`, its disease's share of rises."""
+    rises = scipy.stats.binom.sf(up - 1, papers, max(share, 0.5))
+    falls = scipy.stats.binom.cdf(up, papers, min(share, 0.5))
+    return np.minimum(2 * np.minimum(rises, falls), 1)
 
 
-def _fdr(up: np.ndarray, down: np.ndarray) -> np.ndarray:
-    fdr, tested = np.ones(len(up)), up + down >= LEAST_TESTED
-    if tested.any():
-        fdr[tested] = scipy.stats.false_discovery_control(sign_test(up, down)[tested])
-    return fdr
+def false_discovery_rates(up: np.ndarray, down: np.ndarray) -> np.ndarray:
+    """At each taxon's p-value, the taxa that chance would pass over those that do pass.
+
+    This is Benjamini and Hochberg's rule for discrete tests: the many taxa with too few papers to pass cost nothing.
+    """
+    papers = up + down
+    share = ((up / np.maximum(papers, 1)).sum() + EVEN_TAXA / 2) / ((papers > 0).sum() + EVEN_TAXA)
+    sizes, taxa = np.unique(papers, return_counts=True)
+    outcomes = [(own, size, count) for size, count in zip(sizes, taxa, strict=True) for own in range(size + 1)]
+    could_rise, of_papers, counts = np.array(outcomes, int).reshape(-1, 3).T
+
+    levels, level_of, passing = np.unique(sign_test(up, papers, share), return_inverse=True, return_counts=True)
+    would_pass = sign_test(could_rise, of_papers, share) <= levels[:, None]
+    by_chance = [would_pass @ (counts * scipy.stats.binom.pmf(could_rise, of_papers, own)) for own in (share, 0.5)]
+    rates = np.maximum(*by_chance) / passing.cumsum()
+    return np.minimum(np.minimum.accumulate(rates[::-1])[::-1], 1)[level_of]
 
 
 def other_diseases(leanings: pd.DataFrame, taxa: pd.Index) -> pd.DataFrame:
@@ -69,7 +79,7 @@ def evidence(known: Literature, choice: Choice, without: list[str], rank: str | 
     votes = paper_votes(records, by_site=False)
     table = count(votes, ["microbe"]).set_index("microbe")
     table["direction"] = directions(table)
-    table["fdr"] = _fdr(table["up"].to_numpy(), table["down"].to_numpy())
+    table["fdr"] = false_discovery_rates(table["up"].to_numpy(), table["down"].to_numpy())
 
     others = other_diseases(known.leanings_of_others(choice, without), table.index)
     table["generic"] = others["generic"] == table["direction"]

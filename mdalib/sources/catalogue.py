@@ -89,13 +89,15 @@ def parse_options(typed: str) -> dict[str, Any]:
     return options
 
 
-def dataset(which: "str | Path | Associations | None" = None, default: str = "hmdad") -> Associations:
+def dataset(which: "str | Path | pd.DataFrame | Associations | None" = None, default: str = "hmdad") -> Associations:
     """What `--dataset` means: a built-in name or a file, with any options of `load` or `read` as `::option=value`.
 
     With nothing named it is `default`, or the simulated set where that is out of reach.
     """
     if isinstance(which, Associations):
         return which
+    if isinstance(which, pd.DataFrame):
+        return read(which)
     if not which:
         try:
             return load(default)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import mdalib as mda
 from mdalib.batch import notebooks
 
 
@@ -17,7 +18,7 @@ def jupyter(tmp_path_factory):
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("chromium is not on PATH")
     folder = tmp_path_factory.mktemp("lab")
-    for path in notebooks.find(["05", "12"]):
+    for path in notebooks.find(["05", "12", "15"]):
         source = path.read_text(encoding="utf-8").replace("dataset = None", "dataset = 'simulated'")
         (folder / path.name).write_text(source.replace('effort = \\"normal', 'effort = \\"quick'), encoding="utf-8")
     with lab.server(folder, dict(os.environ)) as address, sync_playwright() as playwright:
@@ -95,6 +96,21 @@ def test_run_all_leaves_an_uploads_results_and_two_uploads_never_mix(own_data, s
         (owner,) = set().union(*tables.values())
         folders[owner] = "summary.csv" in tables
     assert folders == {"simulated": True, "first.csv": True, "second.csv": False}
+
+
+def test_a_result_file_is_uploaded_asked_about_and_downloaded_with_its_verdicts(jupyter, simulated):
+    page, folder, address = jupyter
+    known = mda.signature(simulated.best_studied, data=simulated).query("direction == 'increase'")["microbe"][:2]
+    table = pd.DataFrame({"feature": known, "metadata": "arm", "value": "B", "coef": [1, -1], "qval": 0.01})
+    table.to_csv(folder / "maaslin.tsv", sep="\t", index=False)
+    lab.run_all(page, address("15_your_results.ipynb"))
+    lab.upload(page, folder / "maaslin.tsv")
+    expect(answer(page)).to_contain_text("cannot tell who the patients are")
+    page.get_by_label("patients' group").fill("B")
+    page.get_by_label("patients' group").press("Enter")
+    expect(answer(page)).to_contain_text("Of 2 hits")
+    verdicts = pd.read_csv(lab.download(page, "maaslin-compared.csv")).set_index("microbe")["verdict"]
+    assert list(verdicts[known]) == ["replicates", "contradicts"]
 
 
 def test_a_slider_moves(jupyter):

@@ -53,3 +53,14 @@ def test_a_full_disk_spoils_no_earlier_file(tmp_path, small, simulated, monkeypa
         with pytest.raises(OSError, match=r"No space left on device: .*\.(gmt|csv)"):
             write(simulated)
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+def test_another_result_files_tables_are_set_aside(tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / f"{name}.csv").write_text(name)
+        report = mda.Report("15", "simulated", 0, tmp_path, "quick", file=f"{tmp_path / name}.csv::term=x")
+        report.table("summary", pd.DataFrame({"of": [name]}))
+    assert [pd.read_csv(tmp_path / own / "summary.csv")["of"][0] for own in ("15.first_csv-1", "15")] == [
+        "first",
+        "second",
+    ]

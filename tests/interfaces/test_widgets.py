@@ -82,6 +82,8 @@ def test_odd_names_stay_text_in_every_widget_and_plot(small):
     data = mda.read(small.records.replace(names), name="<b>x</b>$^$")
     panels = [mda.widgets.discovery(mda.discover(data)), mda.widgets.data_browser(data)]
     panels += [mda.widgets.top_list(data), mda.widgets.tuner(data, ["RP3"])]
+    mine = pd.DataFrame({"taxon": ODD, "log2FC": 1.0, "q": 0.01})
+    panels += [mda.widgets.known(data, None, None, None), mda.widgets.comparison(data, mine, site=None)]
     pages = [set_to(panel, disease=disease) for panel in panels for disease in ODD]
     pages += [
         mda.widgets.upload(data).output.value,

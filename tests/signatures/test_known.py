@@ -5,7 +5,7 @@ import pytest
 from tables import papers
 
 import mdalib as mda
-from mdalib.signatures.known import sign_test
+from mdalib.signatures.known import false_discovery_rates, sign_test
 
 
 def test_a_paper_votes_once_for_a_genus_its_species_and_the_subtypes(combined):
@@ -50,10 +50,12 @@ def test_each_filter_chooses_its_papers():
         mda.signature("asthma", rank="phylum", data=data)
 
 
-def test_the_sign_test_by_hand():
-    # The others have as many rises as falls, so six of six is 2 / 64. Where nine in ten rise, it is no surprise.
-    assert sign_test(np.array([6, 4]), np.array([0, 4]))[0] == pytest.approx(2 / 64)
-    assert sign_test(np.array([6, 17]), np.array([0, 1]))[0] == pytest.approx(min(1, 2 * 0.9**6))
+def test_the_sign_test_and_its_fdr_by_hand():
+    # Six of six is 2 / 64 by a fair coin. Where nine in ten rise, only six falls are a surprise.
+    assert sign_test(np.array([6, 0]), np.array([6, 6]), 0.9) == pytest.approx([1, 2 / 64])
+    # Rises and falls balance. Only two taxa could pass at 2 / 64, and both do; the single papers cannot dilute them.
+    up, down = np.array([6, 0, *[1, 0] * 50]), np.array([0, 6, *[0, 1] * 50])
+    assert false_discovery_rates(up, down) == pytest.approx([2 / 64] * 2 + [1] * 100)
 
 
 def test_generic_needs_other_diseases_that_go_the_same_way():

@@ -7,6 +7,8 @@ import mdalib as mda
 
 MAASLIN = "feature,metadata,value,coef,stderr,N,N.not.0,pval,qval"
 AGE = "Blautia,age,age,3,1,9,9,0.001,0.001"
+RAISED_TERMS = ("statusunhealthy", "tissueabnormal", "groupnot_healthy", "CRCyes", "diagnosis", "disease")
+CONTROL_TERMS = ("CRCno", "diseaseno", "CRC0", "cancernegative", "groupnonIBD")
 ANCOM = "taxon,lfc_(Intercept),lfc_age,lfc_{0},p_{0},q_(Intercept),q_age,q_{0}"
 
 
@@ -46,6 +48,15 @@ def read(tmp_path):
         (f"{MAASLIN} / {maaslin('Healthy', -1)}", {}),
         (f"{MAASLIN} / {maaslin('CD')} / {maaslin('UC', -1)}", {"cases": "CD"}),
         (f"{MAASLIN} / {maaslin('B', -1)}", {"controls": "B"}),
+        *((f"{MAASLIN} / {maaslin(level)}", {}) for level in ("Non-healthy", "HIV+", "Tumor")),
+        *((f"{MAASLIN} / {maaslin(level, -1)}", {}) for level in ("HIV-", "HIVneg", "noCRC", "cancer-free", "CTR")),
+        *((f"taxon,lfc_{own},q_{own} / Dorea,1,0 / Rothia,-1,0", {}) for own in RAISED_TERMS),
+        *((f"taxon,lfc_{own},q_{own} / Dorea,-1,0 / Rothia,1,0", {}) for own in CONTROL_TERMS),
+        *((f"taxon,{own},q / Dorea,-1,0 / Rothia,1,0", {}) for own in ("log2FC HC/CRC", "logFC.HCvsCRC")),
+        ("taxon,lfc_dxCRC,lfc_dxCRC:sexM,q_dxCRC,q_dxCRC:sexM / Dorea,1,-1,0,0 / Rothia,-1,1,0,0", {}),
+        (",Intercept::Est,dxCRC:Est,dxCRC:pval,dxCRC:pval.padj / Dorea,-1,1,0,0 / Rothia,1,-1,0,0", {}),
+        ("Taxon,Direction / Dorea,Enriched in CRC / Rothia,Enriched in controls", {}),
+        (lefse("BV+", "BV-"), {}),
         (ancom("groupPD"), {"term": "group"}),
         (ancom("groupPD"), {"term": "groupPD"}),
         (ancom("statuscontrol", -1), {"term": "status"}),
@@ -83,6 +94,10 @@ def test_each_layout_gives_the_change_in_patients(read, content, options):
         (f"{MAASLIN} / {maaslin('B')}", "cannot tell who the patients are"),
         (f"{MAASLIN} / Dorea,healthy,yes,1,1,9,9,0,0", "cannot tell who the patients are"),
         (ancom("groupPD"), "has the terms 'age', 'group'"),
+        *((f"{MAASLIN} / {maaslin(own)}", "cannot tell who") for own in ("non-responder", "ND", "2")),
+        ("taxon,lfc_armplacebo,q_armplacebo / Dorea,1,0 / Rothia,-1,0", "cannot tell which group"),
+        ("taxon,lfc_groupPre_diabetic,q_groupPre_diabetic / Dorea,1,0 / Rothia,-1,0", "cannot tell who"),
+        (lefse("2", "1"), "cannot tell who the patients are"),
         (aldex("CD", "UC"), "cannot tell who the patients are"),
         (lefse("X", "Y"), "cannot tell who the patients are"),
         ("taxon,log2FC / Dorea,1 / Rothia,-1", "which rows are significant"),

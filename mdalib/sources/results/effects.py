@@ -1,6 +1,7 @@
 """One term's effects and their significance, from each tool's layout. Headers decide which layout it is."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,13 +15,20 @@ from mdalib.sources.files.changes import numbers_of
 from mdalib.sources.files.roles import NONE, Options, key
 from mdalib.sources.files.signs import NO, sign
 from mdalib.sources.results.groups import Groups, split_term
-from mdalib.tables.cells import as_text, each, header_key, is_missing
+from mdalib.tables.cells import as_text, each, header_key
 from mdalib.tables.sheets import Table
 
-# A column for each term: ANCOM-BC's "lfc_groupPD", and LinDA's list as one table, "groupPD.log2FoldChange".
-_WIDE = re.compile(r"(?:lfc|beta)[_.](?P<after>.+)|(?P<before>.+)\.log2FoldChange")
-_WIDE_TESTS = {"q": ("q_{}", "q_val.{}", "q_val_{}", "{}.padj"), "p": ("p_{}", "p_val.{}", "p_val_{}", "{}.pvalue")}
-_VERSUS = re.compile(r"(?i)(?:.*[(\[:] ?|.*(?:fc|change)[ _.])?(.+?)[ _.-](?:vs?\.?|versus)[ _.-](.+?)[)\]]?")
+# A column for each term: ANCOM-BC's "lfc_groupPD", LinDA's "groupPD.log2FoldChange", ALDEx2's "groupPD:Est".
+_WIDE = re.compile(r"(?:lfc|beta)[_.](?P<after>.+)|(?P<before>.+)(?:\.log2FoldChange|[:.]Est)")
+_WIDE_TESTS = {
+    "q": ("q_{}", "q_val.{}", "q_val_{}", "{}.padj", "{}:pval.padj", "{}:pval.holm"),
+    "p": ("p_{}", "p_val.{}", "p_val_{}", "{}.pvalue", "{}:pval"),
+}
+_VERSUS = re.compile(
+    r"(?i)(?:.*[(\[:] ?|.*(?:fc|change)[ _.])?(.+?)(?:[ _.-](?:vs?\.?|versus)[ _.-]|(?-i:vs(?=[A-Z]))| ?/ ?)(.+?)[)\]]?"
+)
+_A_GROUPING = re.compile(r"(?i)(disease|case|study)?[_. ]?(group|status|state|diagnosis|condition|phenotype|dx)")
+_RAISED_IN = re.compile(r"(?i)(?:enriched|higher|increased|elevated|more abundant|up) in (.+)")
 _TERMS = ("metadata", "term", "covariate", "variable", "predictor", "contrast", "comparison", "disease", "condition")
 _CLASSES = ("highestclass", "classwithhighestmean", "enrichgroup", "group", "class")
 _SIZES = ("lda", "ldascore", "eflda", "logldascore", "logarithmicldascore")
@@ -45,7 +53,7 @@ def _find(table: Table, keys: tuple[str, ...]) -> int | None:
 
 
 def _cells(table: Table, place: int) -> pd.Series:
-    return each(table.body[place], lambda cell: "" if is_missing(cell) else as_text(cell))
+    return each(table.body[place], lambda cell: "" if cell in ("NA", "-") else as_text(cell))
 
 
 def _place(table: Table, role: str, options: Options) -> int | None:
@@ -69,6 +77,11 @@ def is_header(row: list[str], options: Options) -> bool:
     return sum(map(bool, row)) > 1 and bool(named or any(map(_WIDE.fullmatch, row)))
 
 
+def _main_terms(terms: Iterable[str], asked: str | None) -> list[str]:
+    """Without the intercept, and without interactions that were not asked for."""
+    return [own for own in terms if own and "intercept" not in own.casefold() and (":" not in own or own == asked)]
+
+
 def _one_term(terms: list[str], term: str | None, label: str) -> str:
     if term is not None:
         for own in (own for own in terms if text.fold(own) == text.fold(term)):
@@ -76,17 +89,27 @@ def _one_term(terms: list[str], term: str | None, label: str) -> str:
         raise unknown("term", term, terms)
     if len(terms) > 1:
         listed = ", ".join(map(repr, terms[:12]))
-        raise UserError(f"{label} has the terms {listed}; choose the disease's with {how('term', terms[0])}.")
+        raise UserError(f"{label} has the terms {listed}; choose the disease's with {how('term', 'TERM')}.")
     return terms[0]
 
 
-def _term_and_level(terms: dict[str, tuple[str, str]], term: str | None, groups: Groups) -> tuple[str, int, str]:
-    """Which of a model's coefficients is meant, and its sign. `terms` gives each one's variable and level."""
+def _term_and_level(
+    terms: dict[str, tuple[str, str]], term: str | None, groups: Groups, is_number: bool = False
+) -> tuple[str, int, str]:
+    """Which of a model's coefficients is meant, and its sign. `terms` gives each one's variable and level.
+
+    `is_number` says that a variable without a level is surely a number, and not one whose level we failed to see.
+    """
     typed = text.fold(term or "")
     named = [own for own in terms if text.fold(own) == typed and terms[own][1]]
     variable = terms[named[0]][0] if named else _one_term(list(dict(terms.values())), term, groups.label)
     levels = {level: own for own, (of, level) in terms.items() if of == variable}
     if "" in levels:  # a number, or groups coded as 0 and 1
+        if not (groups.positive or is_number or _A_GROUPING.fullmatch(variable)):
+            raise UserError(
+                f"{groups.label}: cannot tell which group {variable!r} stands for; give positive='cases' if above 0 "
+                "is raised in patients, and positive='controls' if not."
+            )
         turn, told = groups.unnamed()
         return levels[""], turn, f"The term is {variable!r}. {told}"
     if named and len(levels) > 1 and not groups.given():
@@ -98,7 +121,7 @@ def _term_and_level(terms: dict[str, tuple[str, str]], term: str | None, groups:
 def _wide(table: Table, term: str | None, groups: Groups, options: Options) -> tuple[Options, int, str]:
     """The options that name one term's columns."""
     found = {own["after"] or own["before"]: own[0] for own in map(_WIDE.fullmatch, table.header) if own}
-    terms = {own: split_term(own) for own in found if "intercept" not in own.casefold()}
+    terms = {own: split_term(own) for own in _main_terms(found, term)}
     if not terms:
         raise table.error(table.line, "the model has only an intercept.")
     for own in terms:  # what the user has typed shows where the variable ends, if the name does not
@@ -129,10 +152,10 @@ def _long(table: Table, term: str | None, groups: Groups, ledger: Ledger) -> tup
         levels = _cells(table, value).where(lambda own: own != variables, "")
         names = variables + levels
         terms = dict(zip(names, zip(variables, levels, strict=True), strict=True))
-        chosen, turn, told = _term_and_level({own: terms[own] for own in terms if own}, term, groups)
+        chosen, turn, told = _term_and_level({own: terms[own] for own in terms if own}, term, groups, is_number=True)
     else:
         names = variables
-        found = [own for own in names.unique() if own and "intercept" not in own.casefold()]
+        found = _main_terms(names.unique(), term)
         if not found:
             return None
         if any(map(_VERSUS.fullmatch, found)):
@@ -147,7 +170,7 @@ def _by_title(title: str, groups: Groups) -> tuple[int, str]:
     """The sign of an effect with a title such as "log2FC (control vs PD)"."""
     if found := _VERSUS.fullmatch(title):
         return groups.of_two(found[1], found[2])
-    if re.search(r"(?i)control|healthy", title) and not groups.positive:
+    if re.search(r"(?i:control|healthy|ctrl|normal)|HC", title) and not groups.positive:
         raise UserError(f"{groups.label}: {title!r} may be the change in controls; give {how('positive', 'controls')}.")
     return groups.unnamed()
 
@@ -184,12 +207,14 @@ def _stated_signs(table: Table, groups: Groups, options: Options, title: str) ->
         return classes.map(signs).astype(float), told
     if (place := _place(table, "direction", options)) is None:
         return None
+    cells = _cells(table, place)
+    if (raised_in := cells.str.extract(_RAISED_IN)[0]).count() == (cells != "").sum() > 0:
+        signs, told = groups.of_classes(sorted(raised_in.dropna().unique()))
+        return raised_in.map(signs).astype(float), told
     said = each(table.body[place], sign)
     if said.isna().any():
         cell = table.body.at[said.isna().idxmax(), place]
-        raise table.error(
-            said.isna().idxmax(), f"{cell!r} is no direction; correct it, or give {how('direction', NONE)}."
-        )
+        raise table.error(said.isna().idxmax(), f"{cell!r} is no direction; write up or down, in patients.")
     turn, told = _by_title(table.header[place], groups)
     return turn * said.map({INCREASE: 1, DECREASE: -1, NO: 0}).astype(float), told
 

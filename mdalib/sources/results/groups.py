@@ -8,35 +8,48 @@ from mdalib.errors import UserError, how, unknown
 from mdalib.names import diseases
 
 _CONTROLS = re.compile(
-    r"(?i)(healthy|controls?|ctrls?|ctl|hcs?|hd|normal|unaffected|baseline|non[\W_]?\w+|no[\W_]\w+|0|false|no)"
+    r"(?i)(healthy|controls?|ctrls?|ctl|ctr|con|hcs?|nc|normal|lean|unaffected|0|false|no|neg|negative|absent)"
     r"([\W_]?(controls?|donors?|subjects?|group))?"
 )
-_CASES = re.compile(r"(?i)(cases?|patients?|diseased?|affected|1|true|yes)([\W_]?group)?")
+_CASES = re.compile(
+    r"(?i)(cases?|patients?|diseased?|affected|unhealthy|abnormal|tumou?r|cancer|lesional|obese|diabetic|infected"
+    r"|1|true|yes|pos|positive|present)([\W_]?group)?"
+)
+_DENIED = re.compile(r"(?i)(?:non|not|no|without)[\W_]?(?P<after>.+)|(?P<before>.+?)[\W_]?(?:[-−–]|neg|negative|free)")
+_AFFIRMED = re.compile(r"(?i)(.+?)[\W_]?(?:\+|pos|positive|patients?)")
 _HEALTH = re.compile(r"(?i)health|control|normal")
+_ANSWERS = ("0", "1", "true", "false", "yes", "no", "pos", "neg", "positive", "negative", "present", "absent")
 
 
-def is_controls(group: str) -> bool:
-    return bool(_CONTROLS.fullmatch(group))
-
-
-def is_cases(group: str) -> bool:
-    """Whether a group's name says patients, or is a disease."""
-    if is_controls(group):
-        return False
+def side_of(group: str) -> int | None:
+    """1 if a group's name says patients, -1 if it says controls, and None if it does not say."""
+    if _CONTROLS.fullmatch(group):
+        return -1
+    if _CASES.fullmatch(group):
+        return 1
     name = group.replace("_", " ")
-    term = diseases.find_anyway(name)
-    return bool(_CASES.fullmatch(group) or diseases.meanings(name) or (term and term.mesh_id))
+    if not name.endswith(tuple("+-−–")) and (diseases.meanings(name) or (diseases.find_anyway(name) or [""])[0]):
+        return 1
+    if denied := _DENIED.fullmatch(group):  # "non-IBD" is the controls, "non-healthy" the patients
+        side = side_of(denied["after"] or denied["before"])
+        return side and -side
+    affirmed = _AFFIRMED.fullmatch(group)
+    return 1 if affirmed and side_of(affirmed[1]) == 1 else None
 
 
 def split_term(term: str) -> tuple[str, str]:
     """The variable and the level that R ran together, as in "diagnosisCD". The level is empty if none shows."""
-    for start in range(len(term) - 1):
-        level = term[start:]
-        at_a_break = (
-            start == 0 or not term[start - 1].isalpha() or (term[start - 1].islower() and not level[0].islower())
-        )
-        if (at_a_break or len(level) > 3) and (is_controls(level) or is_cases(level)):
-            return term[:start].rstrip("_. "), level
+    splits = [(term[:start], term[start:]) for start in range(len(term))]
+    for variable, level in splits[1:]:  # "CRCno"
+        if level.casefold() in _ANSWERS and (side_of(variable.rstrip("_. ")) or _HEALTH.search(variable)):
+            return variable.rstrip("_. "), level
+    for variable, level in splits:
+        at_a_break = not variable[-1:].isalpha() or (variable[-1].islower() and not level[0].islower())
+        # A level that we do not know, such as "non-responder", must not be cut down to one that we do.
+        if re.search(r"(?i)(non|not|no|un|ab|pre|post|ex)[\W_]?$", variable):
+            continue
+        if (at_a_break or len(level) > 3) and side_of(level):
+            return variable.rstrip("_. "), level
     found = re.fullmatch(r"(.*?[a-z])[_.]?([A-Z\d].*)", term)
     return (found[1], found[2]) if found else (term, "")
 
@@ -63,14 +76,14 @@ class Groups:
         for given, sign in ((self.cases, 1), (self.controls, -1)):
             if given is not None and text.fold(given) == text.fold(group):
                 return sign
-        if _HEALTH.search(variable) and group.casefold() in ("0", "1", "true", "false", "yes", "no"):
+        if _HEALTH.search(variable) and group.casefold() in _ANSWERS:
             return None
-        return -1 if is_controls(group) else 1 if is_cases(group) else None
+        return side_of(group)
 
     def _unclear(self, named: list[str]) -> UserError:
         return UserError(
             f"{self.label}: cannot tell who the patients are, from {' and '.join(map(repr, named))}; "
-            f"give {how('cases', named[0])}, or controls={named[0]!r}."
+            f"give cases={named[0]!r} if that is them, and controls={named[0]!r} if not."
         )
 
     def unnamed(self) -> tuple[int, str]:
@@ -91,6 +104,8 @@ class Groups:
             for group, side in ((raised, 1), (reference, -1))
             if (not named or text.fold(group) in named) and (sign := self._sign(group))
         }
+        if not named and "1" in (raised, reference) and "0" not in (raised, reference):
+            said = set()  # beside 2, 1 may be either
         if self.positive:
             said = {1 if self.positive == "cases" else -1}
         if len(said) != 1:
@@ -117,7 +132,7 @@ class Groups:
             )
         if len(chosen or levels) > 1:
             listed = ", ".join(map(repr, levels))
-            raise UserError(f"{self.label} has the groups {listed}; choose one with {how('cases', levels[0])}.")
+            raise UserError(f"{self.label} has the groups {listed}; name the patients' with {how('cases', 'GROUP')}.")
         level = (chosen or levels)[0]
         sign = {"cases": 1, "controls": -1}[self.positive] if self.positive else self._sign(level, variable)
         if sign is None:
@@ -132,7 +147,7 @@ class Groups:
             if self.cases is None:
                 listed = ", ".join(map(repr, classes))
                 raise UserError(
-                    f"{self.label} has the groups {listed}; name the patients with {how('cases', classes[0])}."
+                    f"{self.label} has the groups {listed}; name the patients with {how('cases', 'GROUP')}."
                 )
             self._known(classes)
             # A taxon that is highest in a third group says nothing of these two.
@@ -142,6 +157,8 @@ class Groups:
             sign = self.of_two(*classes)[0]
             signs = {classes[0]: sign, classes[1]: -sign}
         else:  # the other group has no hit, so its name does not show
+            if classes == ["1"] and not self.given():
+                raise self._unclear(classes)
             signs = {own: self.of_levels("", [own])[1] for own in classes}
         words = {1: "is raised in patients", -1: "is lowered", 0: "is left out"}
         told = ", ".join(f"in {own!r} {words[sign]}" for own, sign in signs.items())
