@@ -119,6 +119,7 @@ def speed() -> None:
                 "`signature`": timed(mda.signature, "colorectal cancer", "gut", data=data),
                 "`compare`, 500 taxa": timed(mda.compare, hits, "IBD", "gut", data=data),
                 "`agreement`": timed(mda.agreement, "IBD", "gut", data=data),
+                "`enrich`, first": timed(mda.enrich, hits.head(50), data, site="gut"),
                 "`enrich`, 100 taxa": timed(mda.enrich, hits, data, site="gut"),
             }
             for command in (["signature"], ["compare", results]):

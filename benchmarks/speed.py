@@ -5,6 +5,7 @@ The parts are compared, methods, protocols, large, interfaces and notebooks; all
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -125,6 +126,7 @@ def interfaces() -> None:
     rows = {"`import mdalib`": command("-c", "import mdalib"), "`mdalib --help`": command("-m", "mdalib", "--help")}
     rows |= {f"`mdalib predict`, {turn}": command(*predict) for turn in ("first", "repeated")}
     rows["`mdalib evaluate KATZHMDA`"] = command("-m", "mdalib", "evaluate", "KATZHMDA")
+    shutil.rmtree(Path(os.environ["MDALIB_CACHE"], "data"))  # `predict` has loaded them
     for name in ("bugsigdb", "disbiome"):
         rows |= {f"load {name}, {turn}": timed(mda.load, name)[0] for turn in ("first", "second")}
     rows["Scout and its directions, fitted on combined"], scout = timed(mda.discover, seed=1)

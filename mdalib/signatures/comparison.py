@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from mdalib.errors import UserError
 from mdalib.evidence.associations import Associations
@@ -13,7 +12,7 @@ from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.names import taxa
 from mdalib.names.ranks import LETTERS
 from mdalib.names.taxonomy import depth, taxonomy
-from mdalib.signatures.known import evidence, other_diseases
+from mdalib.signatures.known import at_least, evidence, other_diseases
 from mdalib.signatures.literature import Filters, Literature, Papers, literature
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.results import as_results
@@ -80,8 +79,8 @@ def _overall(table: pd.DataFrame) -> dict[str, Any]:
     decided = table[table["verdict"].isin([REPLICATES, CONTRADICTS])]
     lead = (decided["verdict"] == REPLICATES).groupby(decided["genus"].fillna(decided["taxon"])).mean()
     agree, disagree = int((lead > 0.5).sum()), int((lead < 0.5).sum())
-    p = float(scipy.stats.binom.sf(agree - 1, agree + disagree, 0.5))
-    flipped = bool(scipy.stats.binom.sf(disagree - 1, agree + disagree, 0.5) < 0.05)
+    p = float(at_least(agree, agree + disagree, 0.5))
+    flipped = bool(at_least(disagree, agree + disagree, 0.5) < 0.05)
     return {"agree": agree, "disagree": disagree, "p": p, "flipped": flipped}
 
 
@@ -120,7 +119,7 @@ def compared(
         table[f"genus_{side}"] = of_genus[side].fillna(0).where(has_genus).astype("Int64")
     table["genus_studies"] = of_genus["studies"]
     # "New" under these filters may still be known from another site, or from records that name none.
-    everywhere = literature(data, Filters()).of(choice, left_out)["microbe"]
+    everywhere = known.reported_anywhere(choice, left_out)
     table["known_elsewhere"] = (table["verdict"] == NEW) & hits["taxon"].isin(everywhere)
     table = table.join(hits[[own for own in ("effect", "q", "match", "given", "feature") if own in hits]])
 

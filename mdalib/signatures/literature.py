@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+import numpy as np
 import pandas as pd
 
+from mdalib import storage
 from mdalib.errors import UserError, whole_number
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.votes import count, paper_votes
@@ -16,6 +18,7 @@ from mdalib.names.asking import Choice, over_any
 from mdalib.tables.cells import as_text
 
 Papers = Iterable[str | int] | str | int | None
+WORTH_CACHING = 10_000  # records
 _NEEDED = ("disease", "microbe", "direction", "site", "study", "year", "comparison", "assay", "cases", "controls")
 
 
@@ -66,7 +69,7 @@ class Literature:
 
     def __init__(self, data: Associations, filters: Filters) -> None:
         self.data, self.filters = data, filters
-        counted_for = _counted_for(data)
+        counted_for = self._counted_for = _counted_for(data)
         self.taxa = counted_for.drop_duplicates("taxon").set_index("taxon")[["name", "rank"]]
         records = filters.keep(data.fields(_NEEDED))
         if records.empty:
@@ -74,15 +77,12 @@ class Literature:
         records["participants"] = records["cases"].astype(float) + records["controls"].astype(float)
         records = records.merge(counted_for[["microbe", "taxon", "as_reported"]], on="microbe")
         self.records = records.drop(columns="microbe").rename(columns={"taxon": "microbe"})
-
-    @cached_property
-    def votes(self) -> pd.DataFrame:
-        """Each paper's vote for each disease and taxon."""
-        return paper_votes(self.records, by_site=False).reset_index(drop=True)
+        self.votes = paper_votes(self.records, by_site=False).reset_index(drop=True)
+        self.leanings = count(self.votes, ["disease", "microbe"])
 
     @cached_property
     def site_votes(self) -> pd.DataFrame:
-        """The same, at each group of sites."""
+        """`votes`, at each group of sites."""
         votes = paper_votes(self.records).reset_index(drop=True)
         return votes[votes["site"] == sites.group(self.filters.site)] if self.filters.site else votes
 
@@ -91,10 +91,12 @@ class Literature:
         own = self.records[self.records["disease"].isin(choice.members)]
         return own[~own["study"].isin(without)].assign(disease=choice.name)
 
-    @cached_property
-    def leanings(self) -> pd.DataFrame:
-        """The count of the votes for each disease and taxon."""
-        return count(self.votes, ["disease", "microbe"])
+    def reported_anywhere(self, choice: Choice, without: list[str]) -> pd.Series:
+        """A disease's taxa, whatever the filters."""
+        of_disease = np.isin(self.data.rows, self.data.diseases.get_indexer(choice.members))
+        left_out = pd.Series(self.data.field("study")[of_disease]).isin(without).to_numpy()
+        microbes = self.data.microbes[self.data.columns[of_disease][~left_out]]
+        return self._counted_for.loc[self._counted_for["microbe"].isin(microbes), "taxon"]
 
     def _related(self, choice: Choice) -> pd.Index:
         """The chosen disease, those under it, and the headings over it."""
@@ -129,10 +131,12 @@ class Literature:
 
 
 @lru_cache(maxsize=8)
-def _kept(data: Associations, _checksum: str, _title: str, filters: Filters) -> Literature:
-    return Literature(data, filters)
+def _kept(data: Associations, checksum: str, title: str, filters: Filters) -> Literature:
+    if len(data) < WORTH_CACHING:
+        return Literature(data, filters)
+    return storage.remembered("literature", [checksum, title, repr(filters)], lambda: Literature(data, filters))
 
 
 def literature(data: Associations, filters: Filters) -> Literature:
-    """The last few are kept in memory, so that a widget's next question is quick."""
+    """The last few are kept in memory for a widget's next question, and large ones on disk for the next command."""
     return _kept(data, data.checksum, data.title, filters)

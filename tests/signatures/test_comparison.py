@@ -73,3 +73,14 @@ def test_the_commands(tmp_path, capsys):
         with pytest.raises(SystemExit):
             cli.main([*command, "--dataset", str(known)])
         assert pd.read_csv(io.StringIO(capsys.readouterr().out))[["microbe", "up"]].to_numpy().tolist() == [expected]
+
+
+def test_what_is_new_at_a_site_may_be_known_elsewhere():
+    known = papers("Asthma 1 Dorea+\nAsthma 2 Rothia_mucilaginosa+\nAsthma 3 Gemella+").assign(
+        site=["gut", "lung", "lung"]
+    )
+    table = mda.compare(results(Rothia=1, Gemella=1), "asthma", "gut", without=3, data=known)
+    assert table[["microbe", "verdict", "known_elsewhere"]].to_numpy().tolist() == [
+        ["Gemella", "new", False],
+        ["Rothia", "new", True],
+    ]

@@ -79,7 +79,7 @@ def _names(table: Table, options: Options) -> tuple[pd.DataFrame, str]:
     elif found := [*lineage, *named, *ranks.values(), *spare]:
         place, given, origin = found[0], cells[found[0]], repr(header[found[0]] or "the row names")
     else:
-        raise table.error(table.line, f"there is no column of taxa; name it with {how('microbe', header[0])}.")
+        raise table.error(table.line, f"there is no column of taxa; name it with {how('microbe', 'COLUMN')}.")
     names = pd.DataFrame({"given": given})
     if place != 0 and 0 not in ranks.values() and (0 in (*named, *spare) or re.search("asv|otu|id$", keys[0])):
         names["feature"] = cells[0]
@@ -130,6 +130,8 @@ def read_results(
 
     rows = found.rows.join(names)
     rows = ledger.drop(rows, each(rows["given"], is_missing).astype(bool), "the name is missing")
+    if rows.empty:
+        raise table.error(table.line, f"no row is left. {ledger.line()}")
     test = next((role for role in ("q", "p") if role in found.columns), None)
     rows["direction"] = np.sign(rows["effect"]).map({1: INCREASE, -1: DECREASE}).astype("str")
     rows["hit"] = rows["direction"].notna() & rows["passed"] & (rows[test] < level if test else True)
