@@ -1,1 +1,1 @@
-"""What is known of diseases: which of them a list of microbes resembles."""
+"""What is known of diseases: their signatures, a user's results against them, and which of them a list resembles."""

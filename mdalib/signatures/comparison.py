@@ -25,7 +25,11 @@ REPLICATES, CONTRADICTS, DISPUTED, NEW, UNRESOLVED = VERDICTS = (
     "new",
     "unresolved",
 )
-WELL_KNOWN = 3  # papers that agree; such a direction held in 87% of sequenced cohorts' taxa
+WELL_KNOWN = 3  # papers that agree
+FLIPPED = (
+    "Most hits go against the literature, so the signs may be flipped. Check the reference group, "
+    "and if it is the patients, read the results with positive='controls', or name the groups with cases=."
+)
 _COUNTS = ["up", "down", "both", "unnamed_up", "unnamed_down"]
 
 
@@ -33,11 +37,8 @@ def _placed(results: pd.DataFrame, known: Literature) -> pd.DataFrame:
     """The results with each row's `taxon` and `genus`, as lineages. A taxon is empty if its name is too vague."""
     # A part such as "Blautia sp." is resolved like any other name, so that it gets its genus's evidence.
     whole_taxa = known.taxa[known.taxa["rank"] != "unranked"]
-    own_names, tree, found = (
-        dict(zip(whole_taxa["name"].tolist(), whole_taxa.index.tolist(), strict=True)),
-        taxonomy(),
-        {},
-    )
+    own_names = dict(zip(whole_taxa["name"].tolist(), whole_taxa.index.tolist(), strict=True))
+    tree, found = taxonomy(), {}
     for name in results["given"].unique():
         if name in own_names:
             found[name] = (own_names[name], name, known.taxa.at[own_names[name], "rank"], True)
@@ -130,12 +131,6 @@ def compared(
     told = f"{choice.told(disease)} From {data.title}, {filters}. {_in_words(table, overall, list(missed['microbe']))}"
     table.attrs = overall | {"not_found": list(missed["microbe"]), "told": told}
     return table, data.stamp(missed.assign(disease=choice.name))
-
-
-FLIPPED = (
-    "Most hits go against the literature, so the signs may be flipped. Check the reference group, "
-    "and if it is the patients, read the results with positive='controls', or name the groups with cases=."
-)
 
 
 def compare(
