@@ -94,7 +94,7 @@ def test_each_layout_gives_the_change_in_patients(read, content, options):
         (f"{MAASLIN} / {maaslin('B')}", "cannot tell who the patients are"),
         (f"{MAASLIN} / Dorea,healthy,yes,1,1,9,9,0,0", "cannot tell who the patients are"),
         (ancom("groupPD"), "has the terms 'age', 'group'"),
-        *((f"{MAASLIN} / {maaslin(own)}", "cannot tell who") for own in ("non-responder", "ND", "2")),
+        *((f"{MAASLIN} / {maaslin(own)}", "cannot tell who") for own in ("non-responder", "ND", "HD", "2")),
         ("taxon,lfc_armplacebo,q_armplacebo / Dorea,1,0 / Rothia,-1,0", "cannot tell which group"),
         ("taxon,lfc_groupPre_diabetic,q_groupPre_diabetic / Dorea,1,0 / Rothia,-1,0", "cannot tell who"),
         (lefse("2", "1"), "cannot tell who the patients are"),

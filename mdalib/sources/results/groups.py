@@ -23,6 +23,8 @@ _ANSWERS = ("0", "1", "true", "false", "yes", "no", "pos", "neg", "positive", "n
 
 def side_of(group: str) -> int | None:
     """1 if a group's name says patients, -1 if it says controls, and None if it does not say."""
+    if group.casefold() == "hd":  # healthy donors, or Huntington's disease
+        return None
     if _CONTROLS.fullmatch(group):
         return -1
     if _CASES.fullmatch(group):

@@ -116,6 +116,8 @@ def read_results(
     level = number(threshold)
     if level is None or not 0 < level <= 1:
         raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
+    if positive not in (None, "cases", "controls"):
+        raise UserError(f"positive must be 'cases' or 'controls', not {positive!r}.")
     options = Options({choose("option", role, (*_ROLES, *_SETTINGS)): str(own) for role, own in columns.items()})
     sheets = {"": from_frame(source)} if isinstance(source, pd.DataFrame) else files.sheets(source, sheet, separator)
     table, ledger = _table(sheets, options, bool(sheet)), Ledger()
@@ -125,7 +127,7 @@ def read_results(
     if body.empty:
         raise table.error(table.line, "there is a header but no result under it.")
     named = [None if own is None else as_text(own) for own in (cases, controls)]
-    groups = Groups(table.label, *named, positive and choose("value of positive", positive, ("cases", "controls")))  # type: ignore[call-arg]
+    groups = Groups(table.label, named[0], named[1], positive)
     found = effects(replace(table, body=body), term, groups, options, ledger)
 
     rows = found.rows.join(names)
