@@ -89,3 +89,9 @@ def test_shuffled_votes_have_no_signature(combined):
     own, rng = own.drop_duplicates(["study", "microbe"]), np.random.default_rng(0)
     tables = (mda.Associations(own.assign(direction=rng.permutation(own["direction"]))) for _ in range(20))
     assert sum(mda.signature("Colorectal Neoplasms", data=table)["fdr"].min() < 0.1 for table in tables) <= 2
+
+
+@pytest.mark.parametrize("assay", ["16S", "shotgun", "PCR", "array", "fingerprint", "culture", "ITS or 18S"])
+def test_each_group_of_assays_can_be_asked_for_by_its_name(assay):
+    table = papers("Asthma 1 Dorea+\nAsthma 2 Dorea+").assign(assay=[assay, "microscopy"])
+    assert mda.signature("asthma", assay=assay, data=table)["studies"].tolist() == ["1"]
