@@ -229,7 +229,7 @@ class Associations:
     def at_site(self, site: str) -> "Associations":
         """The records from one group of body sites, such as "gut" or "mouth"."""
         group, records = sites.group(site), self.records
-        return self._view(records[[group in sites.groups(s) for s in self._column(records, "site")]], f"site {site!r}")
+        return self._view(records[sites.in_group(self._column(records, "site"), group)], f"site {site!r}")
 
     def at_rank(self, rank: str) -> "Associations":
         """Records at a rank, with those below it counted for their ancestor and those above it left out."""

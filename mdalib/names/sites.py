@@ -30,6 +30,16 @@ def group(site: str, among: Iterable[str] | None = None) -> str:
     return choose("site", next(iter(groups(str(site))), site), patterns() if among is None else among)
 
 
+def present(sites: Iterable[object]) -> list[str]:
+    """The groups that any of these sites belongs to, sorted."""
+    return sorted({own for site in set(sites) for own in groups(site)})
+
+
+def in_group(sites: pd.Series, name: str) -> pd.Series:
+    """Whether each site belongs to a group."""
+    return sites.isin([site for site in sites.unique() if name in groups(site)])
+
+
 def membership(sites: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:
     """For each of `count` owners, how many of its records are from each group of sites."""
     codes, distinct = pd.factorize(sites, use_na_sentinel=False)

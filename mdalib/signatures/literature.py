@@ -34,8 +34,7 @@ class Filters:
 
     def keep(self, records: pd.DataFrame) -> pd.DataFrame:
         if self.site:
-            group = sites.group(self.site)
-            records = records[records["site"].isin([s for s in records["site"].unique() if group in sites.groups(s)])]
+            records = records[sites.in_group(records["site"], sites.group(self.site))]
         if self.assay:
             records = records[records["assay"].map(assays.group) == assays.chosen(self.assay)]
         if self.since is not None:

@@ -18,7 +18,7 @@ class Candidates(Panel):
     def __init__(self, scout: Discovery, disease: str | None) -> None:
         super().__init__()
         self.scout, data = scout, scout.data
-        groups = sorted({group for site in set(data.field("site")) for group in sites.groups(site)})
+        groups = sites.present(data.field("site"))
         ranks = [rank for rank in RANKS if (data.microbe_info["rank"] == rank).any()]
         self.use(
             {

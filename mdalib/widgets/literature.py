@@ -37,7 +37,7 @@ def _typed(description: str, placeholder: str, value: str = "") -> ipw.Text:
 
 
 def _disease_and_site(data: Associations, disease: str | None, site: str | None) -> dict[str, ipw.Widget]:
-    groups = sorted({group for own in set(data.field("site")) for group in sites.groups(own)})
+    groups = sites.present(data.field("site"))
     return {
         "disease": ipw.Combobox(disease or data.best_studied, options=list(data.diseases), continuous_update=False),
         "site": _menu(groups, site and sites.group(site)),

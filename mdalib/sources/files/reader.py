@@ -17,7 +17,7 @@ from mdalib.sources import vocabulary
 from mdalib.sources.bugsigdb import releases
 from mdalib.sources.files import indexed, matrix, records, roles
 from mdalib.sources.files.names import Names
-from mdalib.sources.files.roles import NAMES, NONE, Options
+from mdalib.sources.files.roles import NAMES, NONE, Options, checked_threshold
 from mdalib.sources.files.rows import has_row_names
 from mdalib.sources.scope import Scope
 from mdalib.tables import files
@@ -149,9 +149,7 @@ def read(
     below `threshold`. The table keeps its own names, and gains identifiers and lineages where they are known.
     `data.understood` says in one line how it was read, and the manual's page on files has every option.
     """
-    level = number(threshold)
-    if level is None or not 0 < level <= 1:
-        raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
+    level = checked_threshold(threshold)
     options = Options(
         columns={choose("option", option, _OPTIONS): str(column) for option, column in columns.items()},
         rows=rows,

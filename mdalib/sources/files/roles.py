@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from mdalib import text
 from mdalib.errors import UserError, how, unknown
-from mdalib.tables.cells import header_key
+from mdalib.tables.cells import header_key, number
 
 NONE = "none"  # as an option's value: the table has no such column
 NAMES = ("disease", "microbe")
@@ -134,6 +134,14 @@ class Options:
                 )
             places[role] = found[0]
         return places
+
+
+def checked_threshold(threshold: float | str) -> float:
+    """The option `threshold=`, as a number."""
+    level = number(threshold)
+    if level is None or not 0 < level <= 1:
+        raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
+    return level
 
 
 def means_diseases(rows: str) -> bool:

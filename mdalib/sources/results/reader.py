@@ -15,7 +15,7 @@ from mdalib.evidence.provenance import Ledger
 from mdalib.limits import MOST_MICROBES
 from mdalib.names import lineages, taxa
 from mdalib.sources.catalogue import parse_options
-from mdalib.sources.files.roles import Options
+from mdalib.sources.files.roles import Options, checked_threshold
 from mdalib.sources.results.effects import LEFSE_HEADER, effects, is_header
 from mdalib.sources.results.groups import Groups
 from mdalib.tables import files
@@ -113,9 +113,7 @@ def read_results(
     `cases` or `controls` names a group, where the names do not say; `positive="controls"` turns round a table that
     names none. `columns` names any column, as in `effect="beta"`. `.attrs["understood"]` says how it was read.
     """
-    level = number(threshold)
-    if level is None or not 0 < level <= 1:
-        raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
+    level = checked_threshold(threshold)
     if positive not in (None, "cases", "controls"):
         raise UserError(f"positive must be 'cases' or 'controls', not {positive!r}.")
     options = Options({choose("option", role, (*_ROLES, *_SETTINGS)): str(own) for role, own in columns.items()})
@@ -145,8 +143,10 @@ def read_results(
     results = rows[[column for column in order if column in rows]].astype({"given": "str"}).reset_index(drop=True)
 
     rule = f"{found.columns[test]!r} below {level:g}" if test else "every row with a direction"
-    rule += ", which is not adjusted for multiple tests" * (test == "p")
-    rule += f", and {found.columns['association']!r}" if "association" in found.columns else ""
+    if test == "p":
+        rule += ", which is not adjusted for multiple tests"
+    if "association" in found.columns:
+        rule += f", and {found.columns['association']!r}"
     effect = f", effects from {found.columns['effect']!r}" if found.columns["effect"] else ""
     results.attrs["understood"] = " ".join(
         [
