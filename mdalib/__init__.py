@@ -14,19 +14,25 @@ from mdalib.evaluation.runner import evaluate
 from mdalib.evaluation.tasks import reference_task
 from mdalib.evaluation.tuning import tune
 from mdalib.evidence.associations import Associations
-from mdalib.methods import Method, Network, parameter
+from mdalib.evidence.cohorts import Cohorts
+from mdalib.methods import Method, Network, Question, parameter
 from mdalib.methods.registry import COMPARED, method, published
 from mdalib.names import sites
 from mdalib.names.taxa import resolve_taxa
 from mdalib.scout.candidates import discover
+from mdalib.scout.forecasting import baselines as _forecast_baselines  # noqa: F401 - importing registers them
+from mdalib.scout.forecasting.answers import forecast
 from mdalib.signatures.comparison import compare, not_found
 from mdalib.signatures.enrichment import enrich, export_gmt
 from mdalib.signatures.known import signature
+from mdalib.signatures.measured import meta_analysis
 from mdalib.signatures.replication import agreement
 from mdalib.similarity import similarity_matrix
 from mdalib.sources.bugsigdb.releases import update
 from mdalib.sources.catalogue import dataset, datasets, load
 from mdalib.sources.files import read, read_similarity
+from mdalib.sources.measured import cohorts
+from mdalib.sources.measured.own import read_cohort
 from mdalib.sources.results import read_results
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched
@@ -35,11 +41,14 @@ __version__ = "0.2.0"
 __all__ = [
     "COMPARED",
     "Associations",
+    "Cohorts",
     "Method",
     "Network",
+    "Question",
     "UserError",
     "agreement",
     "audit",
+    "cohorts",
     "compare",
     "consensus",
     "dataset",
@@ -49,9 +58,11 @@ __all__ = [
     "evaluate",
     "export_gmt",
     "export_splits",
+    "forecast",
     "harmonise",
     "judge_scores",
     "load",
+    "meta_analysis",
     "method",
     "methods",
     "not_found",
@@ -59,6 +70,7 @@ __all__ = [
     "predict",
     "published",
     "read",
+    "read_cohort",
     "read_results",
     "read_similarity",
     "reference_task",

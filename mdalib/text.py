@@ -30,3 +30,8 @@ def to_csv(table: pd.DataFrame) -> str:
     labelled = any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)
     safe = table.astype(object).map(inert).rename(index=inert, columns=inert)
     return safe.to_csv(index=labelled, lineterminator="\n")
+
+
+def counted(number: int, noun: str) -> str:
+    """A number of things, as in "no paper", "1 paper" and "12 papers"."""
+    return f"{number:,} {noun}s" if number > 1 else f"{number or 'no'} {noun}"

@@ -5,7 +5,8 @@ import pandas as pd
 
 from mdalib.evaluation.folds import Splits
 from mdalib.scout.candidates import discover
-from mdalib.scout.direction import in_words
+from mdalib.scout.forecasting.detection import in_words
+from mdalib.sources.measured import cohorts_for
 
 EDGES = (0, 0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)
 
@@ -24,10 +25,13 @@ def reliability(splits: Splits) -> pd.DataFrame:
 
 def direction_accuracy(splits: Splits) -> pd.Series:
     """How often the stated direction of a test pair is right, beside always guessing training's commoner one."""
-    truth, parts = splits.data.leanings, []
-    for fold in splits:
+    truth, cohorts, parts = splits.data.leanings, cohorts_for(splits.data), []
+    for split, fold in zip(splits.parts, splits, strict=True):
         actual = truth[np.ix_(fold.diseases, fold.microbes)]
-        asked, chance = fold.test & (actual != 0), discover(fold.train).chance_of_increase().to_numpy()
+        hidden = set(splits.data.field("study")[split.held])
+        unseen = [name for name in cohorts.table["cohort"] if hidden.isdisjoint(cohorts.only([name]).papers())]
+        chance = discover(fold.train, cohorts=cohorts.only(unseen)).chance_of_increase().to_numpy()
+        asked = fold.test & (actual != 0)
         usual = fold.train.leanings.sum() >= 0
         parts.append(pd.DataFrame({"rose": actual[asked] > 0, "chance": chance[asked], "usual": usual}))
     pairs = pd.concat(parts)

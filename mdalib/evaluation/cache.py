@@ -17,13 +17,19 @@ def _libraries() -> str:
     return " ".join(found.version for found in named if found)
 
 
+def key_of(method: Method) -> list[str] | None:
+    """All that decides a method's scores on given data; None if that cannot be told."""
+    behaviour = fingerprint(method)
+    return [storage.CODE, _libraries(), extensions.version(), behaviour] if behaviour else None
+
+
 class FoldCache:
     """One method's outcomes on one table. Each file holds a batch of them, under their held-out records."""
 
     def __init__(self, method: Method, splits: Splits, as_published: bool, enabled: bool) -> None:
         self._splits, self._folder = splits, None
-        if enabled and (behaviour := fingerprint(method)):
-            key = [storage.CODE, _libraries(), extensions.version(), splits.checksum, behaviour, str(as_published)]
+        if enabled and (key := key_of(method)):
+            key += [splits.checksum, str(as_published)]
             # A user's method may read a file that no fingerprint sees, so one fit's scores stand witness.
             witness = method.fit(next(iter(splits)).train).values.tobytes() if method.runs_foreign_code else b""
             self._folder = storage.cache_folder() / "folds" / storage.digest([*key, witness])

@@ -6,7 +6,7 @@ import pandas as pd
 from mdalib.errors import choose
 from mdalib.ties import TOLERANCE
 
-# These are means of values that each belong to a disease, so a bootstrap over diseases gives their intervals.
+# These are means of values that each belong to a disease, so a jackknife over diseases gives their intervals.
 MEANS = ("global_auc", "local_auc", "warm_global_auc", "warm_local_auc", "ndcg20", "precision10")
 ALL = (
     *("global_auc", "local_auc", "pooled_local_auc", "warm_global_auc", "warm_local_auc"),

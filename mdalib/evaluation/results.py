@@ -81,7 +81,15 @@ class Evaluation:
     def leaderboard(self, metric: str = "ndcg20", baseline: str | None = None, seed: int = 0) -> pd.DataFrame:
         """Methods by a metric, with 95% intervals, and paired differences from Popularity or another `baseline`."""
         baseline = baseline or ("Popularity" if "Popularity" in self._pairs else None)
-        return self._marked(statistics.compare(self._pairs, metric, baseline, seed))
+        metric = choose("metric with an interval", metric, metrics.MEANS)
+        each = {name: metrics.values(own, metric) for name, own in self._pairs.items()}
+        diseases, owner = np.unique(each[self.methods[0]][1], return_inverse=True)  # the same for every method
+        if not len(diseases):
+            raise UserError(
+                f"No test pair counts towards {metric} in this protocol; the nearest metric is 'local_auc'."
+            )
+        totals = pd.DataFrame({name: np.bincount(owner, values) for name, (values, _) in each.items()})
+        return self._marked(statistics.compare(totals, np.bincount(owner), metric, baseline, seed))
 
     def plot_roc(self, kind: str = "global", ax: Any = None, published: pd.Series | None = None) -> Any:
         """Draw the ROC curves, with any `published` AUCs beside ours."""

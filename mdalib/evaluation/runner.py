@@ -8,17 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from mdalib.errors import UserError, whole_number
+from mdalib.errors import UserError, choose, whole_number
 from mdalib.evaluation import protocols, workers
 from mdalib.evaluation.cache import FoldCache
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import COLUMNS, Outcome
+from mdalib.evaluation.patients import runner as patients
+from mdalib.evaluation.patients.folds import CohortSplits, cohort_splits
 from mdalib.evaluation.results import Evaluation
 from mdalib.evaluation.workers import Batch
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.cohorts import Cohorts
 from mdalib.methods import Method, Twins, registry
 from mdalib.methods.network import twin_groups
 from mdalib.methods.registry import MethodLike
+from mdalib.sources import measured
 from mdalib.sources.catalogue import dataset
 
 BATCH_SECONDS = 0.5  # about the most work that an interruption loses, and the least that is worth a worker
@@ -94,9 +98,23 @@ def _finished(
         yield from map(Batch.run, batches)
 
 
+def _cohort_splits(
+    data: Associations | str | None,
+    assay: str = "shotgun",
+    only: list[str] | None = None,
+    cohorts: Cohorts | None = None,
+    **unknown: Any,
+) -> CohortSplits:
+    for option in unknown:
+        raise UserError(f"cohorts has no option {option!r}; it takes assay, only and cohorts.")
+    data = dataset("combined" if data is None else data)
+    cohorts = measured.cohorts(data) if cohorts is None else measured.cohorts_for(data, cohorts)
+    return cohort_splits(data, cohorts, assay, only)
+
+
 def evaluate(
     methods: MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike],
-    data: Associations | str,
+    data: Associations | str | None = None,
     protocol: str | Splits = "loocv",
     *,
     seed: int = 0,
@@ -106,17 +124,25 @@ def evaluate(
     cache: bool = True,
     progress: bool | Callable[[int, int], None] = True,
     **options: Any,
-) -> Evaluation:
+) -> Any:
     """Fit each method on each split's training records, and rank the held-out pairs.
 
     `options` go to the protocol: `folds`, `repeats`, `year` or `target`. `as_published` computes the similarities
     from the whole matrix, which leaks. `jobs=-1` uses every core, and `scheduler` is a Dask address. `progress` may
     be a function of the fits done and due; an exception from it stops the run.
-    """
-    from tqdm.auto import tqdm
 
+    `protocol="cohorts"` judges the methods against what was measured in patients, by default from "combined". Its
+    options are `assay` ("shotgun", "16S" or "own"), `only` (some cohorts' names) and `cohorts`.
+    """
     jobs = jobs if jobs == -1 else whole_number("jobs", jobs, 1)
     chosen = labelled(methods)
+    if isinstance(protocol, str) and choose("protocol", protocol, [*protocols.PROTOCOLS, "cohorts"]) == "cohorts":
+        if as_published:
+            raise UserError("The cohorts protocol has no published form; leave out as_published.")
+        return patients.run(chosen, _cohort_splits(data, **options), jobs, scheduler, cache, progress)
+    if data is None and not isinstance(protocol, Splits):
+        raise UserError("Name the data, such as 'hmdad'; only protocol='cohorts' needs none.")
+    data = protocol.data if data is None else data  # type: ignore[union-attr]
     splits = protocol if isinstance(protocol, Splits) else protocols.splits(data, protocol, seed, **options)
     if splits is protocol and options:
         raise UserError(f"These splits are already made; give {next(iter(options))} to mda.splits.")
@@ -124,17 +150,12 @@ def evaluate(
         raise UserError(f"These splits are of another table, {splits.data.name}; pass splits.data as the data.")
     work = {label: _Work(label, method, splits, as_published, cache) for label, method in chosen.items()}
     done, total = sum(len(own.done) for own in work.values()), sum(own.total for own in work.values())
-    style: dict[str, Any] = {} if progress is True else {"disable": True}
     with (
-        tqdm(
-            desc=splits.protocol, initial=done, total=total, unit="fit", delay=1, leave=False, smoothing=0, **style
-        ) as bar,
+        workers.counting(splits.protocol, done, total, progress) as count,
         closing(_finished([own.pending for own in work.values() if own.pending], jobs, scheduler)) as finished,
     ):
         for label, outcomes in finished:
             work[label].done |= outcomes
             work[label].cache.save(outcomes)
-            bar.update(len(outcomes))
-            if callable(progress):
-                progress(done := done + len(outcomes), total)
+            count(len(outcomes))
     return Evaluation(splits, {label: own.outcomes() for label, own in work.items()}, as_published)

@@ -3,10 +3,11 @@
 import pickle
 import time
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -23,6 +24,40 @@ def _blas():  # type: ignore[no-untyped-def]
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager:
+    """Small matrices are faster on one thread, and the result cannot then depend on how many there are."""
+    return _blas().limit(limits=1)
+
+
+class Job(Protocol):
+    """Some fits of one method, which can be sent to a worker."""
+
+    @property
+    def label(self) -> str: ...
+    @property
+    def method(self) -> Method: ...
+    def run(self) -> tuple[str, dict]: ...
+
+
+@contextmanager
+def counting(
+    name: str, done: int, total: int, progress: bool | Callable[[int, int], None]
+) -> Iterator[Callable[[int], None]]:
+    """A function that counts finished fits, for a progress bar or for the caller's own function."""
+    from tqdm.auto import tqdm
+
+    def count(fits: int) -> None:
+        nonlocal done
+        done += fits
+        bar.update(fits)
+        if callable(progress):
+            progress(done, total)
+
+    style: dict[str, Any] = {} if progress is True else {"disable": True}
+    with tqdm(desc=name, initial=done, total=total, unit="fit", delay=1, leave=False, smoothing=0, **style) as bar:
+        yield count
 
 
 @dataclass(frozen=True)
@@ -42,8 +77,7 @@ class Batch:
         return len(self.numbers)
 
     def run(self) -> tuple[str, dict[int, Outcome]]:
-        # Small matrices are faster on one thread, and the result cannot then depend on how many there are.
-        with _blas().limit(limits=1):
+        with one_thread():
             return self.label, dict(zip(self.numbers, self._outcomes(), strict=True))
 
     def _outcomes(self) -> Iterator[Outcome]:
@@ -95,7 +129,7 @@ def _can_travel(method: Method, stack: ExitStack) -> bool:
         return False
 
 
-def spread(batches: list[Batch], jobs: int, scheduler: str | None) -> Iterator[tuple[str, dict[int, Outcome]]]:
+def spread(batches: Sequence[Job], jobs: int, scheduler: str | None) -> Generator[tuple[str, dict], None, None]:
     """Each batch's outcomes as it finishes. Closing the iterator stops the workers."""
     import joblib
 
@@ -108,5 +142,5 @@ def spread(batches: list[Batch], jobs: int, scheduler: str | None) -> Iterator[t
         parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         # Neither stopping early nor the routine renewal of a worker that has grown is news to the user.
         warnings.filterwarnings("ignore", r"\d+ tasks|A worker stopped", UserWarning, "joblib")
-        sent = (joblib.delayed(Batch.run)(batch) for batch in batches if batch.label not in stay)
+        sent = (joblib.delayed(type(batch).run)(batch) for batch in batches if batch.label not in stay)
         yield from stack.enter_context(closing(parallel(sent)))

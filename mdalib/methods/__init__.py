@@ -12,17 +12,18 @@ from mdalib.methods import registry
 from mdalib.methods.base import Method
 from mdalib.methods.declaration import Paper, parameter
 from mdalib.methods.network import Network
+from mdalib.methods.question import Question
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import Recipe, Twins
 
-__all__ = ["Matrix", "Method", "Network", "Paper", "Recipe", "Twins", "parameter"]
+__all__ = ["Matrix", "Method", "Network", "Paper", "Question", "Recipe", "Twins", "parameter"]
 
 
 class _Listing(ModuleType):
     """`mda.methods()` and `mdalib.methods.factors` are both public; a function of this name would hide the folder."""
 
-    def __call__(self) -> pd.DataFrame:
-        return registry.methods()
+    def __call__(self, forecasts: bool = False) -> pd.DataFrame:
+        return registry.methods(forecasts)
 
 
 sys.modules[__name__].__class__ = _Listing

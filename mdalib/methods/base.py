@@ -14,6 +14,7 @@ from mdalib.evidence.associations import Associations
 from mdalib.methods.declaration import Paper, Range
 from mdalib.methods.network import Network
 from mdalib.methods.prediction import Prediction
+from mdalib.methods.question import Question
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import Parsed, Recipe, Twins, parse
 
@@ -32,6 +33,7 @@ class Method:
     family: ClassVar[str]
     paper: ClassVar[Paper | None] = None
     fidelity: ClassVar[str] = ""
+    signed: ClassVar[bool] = False  # whether a score above 0 means raised in patients, and one below 0 lowered
     twins: ClassVar[Twins] = Twins.DISTINCT
     # Arrays alive at the peak of a fit: those as large as the heterogeneous network, and those shaped like `known`.
     squares: ClassVar[int] = 1
@@ -47,6 +49,8 @@ class Method:
         if not cls.is_built_in():  # what holds for our method need not hold for one derived from it
             for claim in ("twins", "paper", "fidelity"):
                 setattr(cls, claim, vars(cls).get(claim, vars(Method)[claim]))
+            if "score" in vars(cls) and cls.forecast.__module__.startswith("mdalib."):
+                cls.forecast = Method.forecast  # type: ignore[method-assign]
             if cls.name in REGISTRY and REGISTRY[cls.name].is_built_in():
                 raise UserError(f"{cls.name} is a built-in method; give yours another name.")
         if listed:
@@ -62,7 +66,24 @@ class Method:
 
     def score(self, network: Network) -> Matrix:
         """A score for every disease and microbe, shaped like `network.known`."""
+        if self.forecasts():
+            raise UserError(f"{self.name} forecasts measured effects, and ranks no pairs; use protocol='cohorts'.")
         raise UserError(f"{self.name} needs a method score(self, network) that returns its scores.")
+
+    def forecast(self, question: Question) -> pd.Series | pd.DataFrame:
+        """Optional, for the `cohorts` protocol: signed effects, by taxon name or lineage.
+
+        A table has them as `effect`, and their standard deviations as `spread`.
+        """
+        raise NotImplementedError
+
+    @classmethod
+    def forecasts(cls) -> bool:
+        return cls.forecast is not Method.forecast
+
+    @classmethod
+    def only_forecasts(cls) -> bool:
+        return cls.forecasts() and cls.score is Method.score
 
     def fit(self, data: Associations) -> Prediction:
         """Score every pair from these records. The method itself does not change."""

@@ -35,11 +35,16 @@ def method(name: MethodLike, /, **parameters: Any) -> Method:
     return made.but(**parameters) if parameters else made
 
 
-def methods() -> pd.DataFrame:
-    """Every method, with its family, paper, default parameters and fidelity."""
+def methods(forecasts: bool = False) -> pd.DataFrame:
+    """Every method, with its family, paper, default parameters and fidelity.
+
+    `forecasts=True` adds those that only the `cohorts` protocol can judge.
+    """
     order = {family: place for place, family in enumerate(FAMILIES)}
     rows = []
     for cls in sorted(registry().values(), key=lambda cls: (order.get(cls.family, len(order)), cls.name.casefold())):
+        if cls.only_forecasts() and not forecasts:
+            continue
         defaults = {field.name: field.default for field in dataclasses.fields(cls)}
         shown = [*cls.ranges(), *(("disease_similarity", "microbe_similarity") if cls.squares else ())]
         parameters = ", ".join(f"{name}={defaults[name]!r}" for name in shown)

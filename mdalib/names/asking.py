@@ -13,12 +13,21 @@ from mdalib.names.diseases import Term
 from mdalib.names.taxonomy import taxonomy
 
 
+class NoRecord(UserError):
+    """A real disease that a table lacks."""
+
+
 class Choice(NamedTuple):
     """The disease that was chosen, and the table's diseases that it takes in, itself first."""
 
     name: str
     mesh_id: str | None
     members: tuple[str, ...]
+
+    @property
+    def is_subtype(self) -> bool:
+        """Whether `mesh_id` is that of a heading that covers more than this disease."""
+        return _is_subtype(self.name)
 
     def told(self, typed: str) -> str:
         """The choice in a sentence."""
@@ -64,8 +73,8 @@ def _lacking(name: str, term: Term, ids: pd.Series, table: str) -> UserError:
     nearest = ids.index[ids.isin([term.mesh_id] if term.match == diseases.BROADER else above)]
     known = f"{name!r} is a real disease ({term.heading} in MeSH), but {table} has no record of it"
     if len(nearest):
-        return UserError(f"{known}; it has the wider {' or '.join(map(repr, nearest[:3]))}.")
-    return UserError(f"{known}; Scout can still predict for it, with --new or `new_disease`.")
+        return NoRecord(f"{known}; it has the wider {' or '.join(map(repr, nearest[:3]))}.")
+    return NoRecord(f"{known}; Scout can still predict for it, with --new or `new_disease`.")
 
 
 def _words(name: str) -> set[str]:
@@ -134,6 +143,15 @@ def disease_in(ids: pd.Series, typed: str, table: str, subtypes: bool = True) ->
     if choice := _heading(term, ids):
         return choice
     raise _lacking(name, term, ids, table)
+
+
+def disease_anywhere(ids: pd.Series, typed: str, table: str) -> Choice:
+    """`disease_in`, which also takes a MeSH disease that the table lacks. That one has no members."""
+    try:
+        return disease_in(ids, typed, table)
+    except NoRecord:
+        term = any_disease(typed)
+        return Choice(typed if term.match == diseases.BROADER else term.heading, term.mesh_id, ())
 
 
 def microbes_in(lineages: pd.Series, typed: list, widen: bool = False) -> list[np.ndarray]:

@@ -1,28 +1,46 @@
 """Scout's answers to a biologist's questions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from mdalib import storage
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.cohorts import Cohorts
+from mdalib.evidence.votes import UNKNOWN_SITE
 from mdalib.methods.prediction import ranked
 from mdalib.names import asking, extensions, sites
 from mdalib.names.ranks import RANKS
 from mdalib.scout import explanations
-from mdalib.scout.direction import Directions, in_words
 from mdalib.scout.features import Queries
+from mdalib.scout.forecasting import detection
+from mdalib.scout.forecasting.forecaster import forecaster
 from mdalib.scout.scout import Scout
 from mdalib.sources.catalogue import dataset
+from mdalib.sources.measured import cohorts_for
 
 MEANING = (
     "probability: the chance that the pair is reported, if these records grow by a quarter and the new studies add "
     "anything for the disease."
 )
+ORDERS = ("probability", "forecast")
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """Which candidates to list, and in what order."""
+
+    n: int
+    site: str | None
+    rank: str | None
+    specific: bool
+    by: str
+    restatements: bool
 
 
 class Discovery:
@@ -31,14 +49,27 @@ class Discovery:
     def __init__(self, data: Associations, scout: Scout) -> None:
         self.data, self._learnt = data, scout.learn(data)
         self._evidence, self._everything = self._learnt.evidence, self._learnt.everything()
-        self._directions = Directions(self._evidence, scout.seed)
+        self.cohorts: Cohorts | None = None  # for the forecast; None is those that go with the data
 
     def microbes(
-        self, disease: str, n: int = 20, site: str | None = None, rank: str | None = None, specific: bool = False
+        self,
+        disease: str,
+        n: int = 20,
+        site: str | None = None,
+        rank: str | None = None,
+        specific: bool = False,
+        *,
+        by: str = "probability",
+        restatements: bool = False,
     ) -> pd.DataFrame:
-        """Candidates for a disease with its subtypes. `specific` ranks by what sets it apart at its sites."""
+        """Candidates for a disease with its subtypes.
+
+        They are ranked `by` the "probability" of a report, or by how surely the "forecast" expects a change in
+        patients. `specific` ranks by just the part of either that sets the disease apart. `restatements` keeps the
+        taxa that may only restate a known one at another rank.
+        """
         choice = self.data.ask(disease)
-        return self._answer(choice.name, self._query(choice), n, site, rank, specific)
+        return self._answer(choice, self._query(choice), _Wanted(n, site, rank, specific, by, restatements))
 
     def every_disease(self, n: int = 10) -> pd.DataFrame:
         """The best `n` candidates of each disease, in one table."""
@@ -53,6 +84,9 @@ class Discovery:
         n: int = 20,
         rank: str | None = None,
         specific: bool = False,
+        *,
+        by: str = "probability",
+        restatements: bool = False,
     ) -> pd.DataFrame:
         """Candidates for a disease that the data lacks, from its MeSH term, its site or a few known microbes."""
         if not (mesh or site or len(microbes)):
@@ -61,7 +95,8 @@ class Discovery:
         for name in [microbes] if isinstance(microbes, str) else microbes:
             known[self.data.find_microbe(name)] = 1
         query = self._evidence.new_query(term.mesh_id if term else None, known)
-        return self._answer(term.heading if term else "a new disease", query, n, site, rank, specific)
+        choice = asking.Choice(term.heading, term.mesh_id, ()) if term else asking.Choice("a new disease", None, ())
+        return self._answer(choice, query, _Wanted(n, site, rank, specific, by, restatements))
 
     def diseases(self, microbe: str, n: int = 20) -> pd.DataFrame:
         """The diseases that a microbe is most likely to be reported for next."""
@@ -71,8 +106,12 @@ class Discovery:
         table = pd.DataFrame({"disease": self.data.diseases, "score": self._everything[:, column]})
         table = ranked(table[~known], n).rename(columns={"score": "probability"})
         query = self._evidence.queries(self.data.diseases.get_indexer(table["disease"]))
-        table["direction"] = in_words(self._directions.chance_of_increase(query)[:, column])
-        table["site"] = self._likeliest_sites(query.sites, np.full(len(table), column))
+        at = self._likeliest_sites(query.sites, np.full(len(table), column))
+        chances = [
+            self._forecast(self.data.ask(disease), columns[:1], np.array([site]))["reported_up"].iloc[0]
+            for disease, site in zip(table["disease"], at, strict=True)
+        ]
+        table["direction"], table["site"] = detection.in_words(np.array(chances)), at
         return self.data.stamp(table)
 
     def explain(self, disease: str, microbe: str, site: str | None = None) -> pd.DataFrame:
@@ -89,9 +128,10 @@ class Discovery:
 
     def chance_of_increase(self) -> pd.DataFrame:
         """For every pair, the chance that a report of it would be of an increase."""
-        return self.data.label(
-            self._directions.chance_of_increase(self._evidence.queries(np.arange(self.data.shape[0])))
-        )
+        columns, rows = np.arange(self.data.shape[1]), []
+        for disease, mix in zip(self.data.diseases, self._evidence.sites, strict=True):
+            rows.append(self._forecast(self.data.ask(disease), columns, self._likeliest_sites(mix, columns)))
+        return self.data.label(np.array([row["reported_up"] for row in rows]))
 
     @property
     def probabilities(self) -> pd.DataFrame:
@@ -114,38 +154,71 @@ class Discovery:
 
     def _likeliest_sites(self, mix: np.ndarray, columns: np.ndarray) -> np.ndarray:
         chances = mix * self._evidence.site_rates.T[columns]
-        return np.where(chances.any(axis=1), np.array(list(sites.patterns()))[chances.argmax(axis=1)], "unknown")
+        return np.where(chances.any(axis=1), np.array(list(sites.patterns()))[chances.argmax(axis=1)], UNKNOWN_SITE)
 
-    def _answer(
-        self, disease: str, query: Queries, n: int, site: str | None, rank: str | None, specific: bool
-    ) -> pd.DataFrame:
-        query, evidence, learnt = self._at(query, site), self._evidence, self._learnt
-        features, ranks = evidence.features(query), self.data.microbe_info["rank"]
-        wanted = ~self.data.with_synonyms(query.counts[0] > 0)
-        if site:
-            wanted &= (query.sites @ evidence.site_mentions)[0] > 0
-        if rank:
+    def _forecast(self, choice: asking.Choice, columns: np.ndarray, at: np.ndarray) -> pd.DataFrame:
+        """The forecast for some microbes, each at its own site, with the chance that a report is of a rise."""
+        fitted, info = forecaster(self.data, cohorts_for(self.data, self.cohorts)), self.data.microbe_info.iloc[columns]
+        places = fitted.taxa.lineages.get_indexer(info["lineage"].fillna(info.index.to_series()))
+        ranks, names = info["rank"].fillna("").to_numpy(), ["effect", "spread", "own"]
+        found = np.full((len(columns), len(names)), np.nan)
+        for site in np.unique(at):
+            there = (at == site) & (places >= 0)
+            found[there] = fitted.expected(choice, site, tuple(set(ranks[there])))[names].to_numpy()[places[there]]
+        table = pd.DataFrame(found, columns=names)
+        table[table["effect"] == 0] = np.nan  # nothing speaks either way
+        return table.assign(reported_up=detection.chance_reported_up(table["effect"], table["spread"]))
+
+    def _eligible(self, query: Queries, wanted: _Wanted) -> np.ndarray:
+        """The columns that pass the filters."""
+        ranks, keep = self.data.microbe_info["rank"], ~self.data.with_synonyms(query.counts[0] > 0)
+        if not wanted.restatements:
+            keep &= explanations.restated(self._evidence, query) == ""
+        if wanted.site:
+            keep &= (query.sites @ self._evidence.site_mentions)[0] > 0
+        if wanted.rank:
             present = [name for name in (*RANKS, "strain") if (ranks == name).any()]
             if not present:
                 raise UserError(f"The microbes of {self.data.name} have no known rank; leave the rank out.")
-            wanted &= (ranks == choose("rank", rank, present)).to_numpy()
-        factors, probability = explanations.factors(learnt, features[0]), learnt.probabilities(query, features)[0]
-        specificity = factors[list(explanations.SPECIFIC)].prod(axis=1)
-        order = pd.DataFrame({"column": np.arange(len(ranks)), "score": probability * (1 - specific / specificity)})
-        order = ranked(order[wanted], n)
+            keep &= (ranks == choose("rank", wanted.rank, present)).to_numpy()
+        return np.flatnonzero(keep)
+
+    def _answer(self, choice: asking.Choice, query: Queries, wanted: _Wanted) -> pd.DataFrame:
+        query, by = self._at(query, wanted.site), choose("order", wanted.by, ORDERS)
+        features, columns = self._evidence.features(query), self._eligible(query, wanted)
+        factors = explanations.factors(self._learnt, features[0])
+        probability = self._learnt.probabilities(query, features)[0]
+        specificity = factors[list(explanations.SPECIFIC)].prod(axis=1).to_numpy()
+
+        if by == "forecast":
+            # Every taxon is judged at one site, or those of a site without cohorts would crowd in on a few votes.
+            main_site = list(sites.patterns())[query.sites[0].argmax()] if query.sites.any() else UNKNOWN_SITE
+            at = np.full(len(probability), main_site)
+            expected = self._forecast(choice, columns, at[columns])
+            if len(columns) and expected["effect"].isna().all():
+                raise UserError(f"{self.data.name} has no directions to forecast from; rank by probability.")
+            score = (expected["own" if wanted.specific else "effect"] / expected["spread"]).abs().fillna(0)
+        else:
+            at = self._likeliest_sites(query.sites, np.arange(len(probability)))
+            added_share = 1 - 1 / specificity if wanted.specific else 1
+            score = (probability * added_share)[columns]
+        order = ranked(pd.DataFrame({"column": columns, "score": score}), wanted.n)
         columns = order["column"].to_numpy()
+        expected = self._forecast(choice, columns, at[columns])
         table = pd.DataFrame(
             {
                 "microbe": self.data.microbes[columns],
                 "probability": probability[columns],
-                "direction": in_words(self._directions.chance_of_increase(query)[0, columns]),
-                "site": self._likeliest_sites(query.sites, columns),
-                "rank": ranks.to_numpy()[columns],
-                "specificity": specificity.to_numpy()[columns],
-                "relative_of_known": [explanations.known_relative(evidence, query, column) for column in columns],
+                "direction": detection.in_words(expected["reported_up"].to_numpy()),
+                "effect": expected["effect"],
+                "chance_up": scipy.special.ndtr(expected["effect"] / expected["spread"]),
+                "site": at[columns],
+                "rank": self.data.microbe_info["rank"].to_numpy()[columns],
+                "specificity": specificity[columns],
+                "relative_of_known": explanations.restated(self._evidence, query)[columns],
                 "reasons": [explanations.in_brief(factors.iloc[column]) for column in columns],
                 "place": order["place"],
-                "disease": disease,
+                "disease": choice.name,
             }
         )
         return self.data.stamp(table)
@@ -154,8 +227,10 @@ class Discovery:
         return f"Scout on {self.data!r}; calibrated on held-out {self._learnt.rehearsed_on}"
 
 
-def discover(data: Associations | str = "combined", **parameters: Any) -> Discovery:
-    """Fit Scout, or take the same fit from the cache, ready for questions."""
+def discover(data: Associations | str = "combined", *, cohorts: Cohorts | None = None, **parameters: Any) -> Discovery:
+    """Fit Scout, or take the same fit from the cache, ready for questions. `cohorts` is as for `forecast`."""
     data, scout = dataset(data), Scout().but(**parameters)
     key = [data.checksum, data.title, repr(scout), extensions.version()]
-    return storage.remembered("scout", key, lambda: Discovery(data, scout))
+    found = storage.remembered("scout", key, lambda: Discovery(data, scout))
+    found.cohorts = cohorts
+    return found

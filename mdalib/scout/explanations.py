@@ -34,16 +34,18 @@ def _known_kin(evidence: Evidence, query: Queries, column: int) -> tuple[np.ndar
     return above[known[above]], below[known[below]]
 
 
-def known_relative(evidence: Evidence, query: Queries, column: int) -> str:
-    """A flag for a candidate that may only restate a known taxon one rank up or down."""
-    known, names = query.counts[0] > 0, evidence.data.microbes
-    for relation, kin in (
-        ("parent", evidence.parents[:, [column]].nonzero()[0]),
-        ("child", evidence.parents[[column]].indices),
-    ):
-        if known[kin].any():
-            return f"{relation} of {names[kin[known[kin]][0]]}"
-    return ""
+def restated(evidence: Evidence, query: Queries) -> np.ndarray:
+    """For each microbe, the known taxon that it may only restate at another rank, in words; or an empty text."""
+    known, names = np.flatnonzero(query.counts[0]), evidence.data.microbes.to_numpy(object)
+    flags = np.full(len(names), "", object)
+    # Where several known taxa fit, the last to be written stays: a child before a grandchild, and by the alphabet.
+    below, above = evidence.ancestors[known[::-1]].nonzero()
+    flags[above] = "ancestor of " + names[known[::-1][below]]
+    below, above = evidence.parents[:, known].nonzero()
+    flags[below] = "child of " + names[known[above]]
+    below, above = evidence.parents[known[::-1]].nonzero()
+    flags[above] = "parent of " + names[known[::-1][below]]
+    return flags
 
 
 def _closeness(evidence: Evidence, query: Queries) -> dict[str, Matrix]:

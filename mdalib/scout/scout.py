@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from mdalib.errors import choose
 from mdalib.evidence.associations import Associations
-from mdalib.methods import Matrix, Method, Network, parameter
+from mdalib.methods import Matrix, Method, Network, Question, parameter
 from mdalib.scout.features import NAMES, REASONS, Evidence, Queries
+from mdalib.scout.forecasting.forecaster import forecaster
 from mdalib.scout.holdouts import holdouts
 from mdalib.scout.learning import logistic_weights, rank_weights
 
@@ -127,3 +129,7 @@ class Scout(Method):
 
     def score(self, network: Network) -> Matrix:
         return self.learn(network.data).everything()
+
+    def forecast(self, question: Question) -> pd.DataFrame:
+        fitted = forecaster(question.data, question.cohorts)
+        return fitted.expected(question.disease, question.site, (question.rank,))

@@ -9,11 +9,11 @@ import pandas as pd
 from mdalib.errors import UserError
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.literature import Filters, Literature, Papers, literature, named_papers
 from mdalib.names import taxa
 from mdalib.names.ranks import LETTERS
 from mdalib.names.taxonomy import depth, taxonomy
 from mdalib.signatures.known import at_least, evidence, other_diseases
-from mdalib.signatures.literature import Filters, Literature, Papers, literature
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.results import as_results
 from mdalib.sources.results.reader import Source
@@ -100,7 +100,7 @@ def compared(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of `compare` and of `not_found`."""
     choice, known = data.ask(disease), literature(data, filters)
-    left_out = known.papers(without)
+    left_out = named_papers(without, known.data)
     signature = evidence(known, choice, left_out)
     if not signature["direction"].isin([INCREASE, DECREASE]).any():
         raise UserError(f"{data.name} has no direction for {choice.name} with {filters}, so nothing can be compared.")

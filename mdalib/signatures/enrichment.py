@@ -12,10 +12,10 @@ from mdalib import storage, text
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.literature import Filters, Literature, Papers, literature, named_papers
 from mdalib.names.asking import microbes_in
 from mdalib.signatures.known import directions
 from mdalib.signatures.likelihood import profiles, resemblance
-from mdalib.signatures.literature import Filters, Literature, Papers, literature
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.results import as_results
 from mdalib.tables.cells import as_text
@@ -88,7 +88,7 @@ def enrich(
     if missing:
         logging.getLogger("mdalib").warning("Left out, since %s does not have them: %s", data.name, ", ".join(missing))
 
-    left_out = known.papers(without)
+    left_out = named_papers(without, known.data)
     kind = choose("background", background, ("popularity", "all")) if isinstance(background, str) else "given"
     if kind == "popularity":
         table = _by_votes(known, listed, least, left_out)

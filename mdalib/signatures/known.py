@@ -6,14 +6,19 @@ import scipy
 
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.cohorts import Cohorts
 from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.literature import Filters, Literature, Papers, literature, named_papers
+from mdalib.evidence.pooling import pooled
 from mdalib.evidence.votes import UNCLEAR, UNKNOWN_SITE, count, paper_votes
 from mdalib.names.asking import Choice
 from mdalib.names.ranks import RANKS
-from mdalib.signatures.literature import Filters, Literature, Papers, literature
+from mdalib.signatures.measured import effects_in
 from mdalib.sources.catalogue import dataset
+from mdalib.sources.measured import cohorts_for
 
 CONFLICTING = "conflicting"
+POOLED = ("cohorts", "pooled", "pooled_low", "pooled_high", "i2")
 MAJORITY = 2 / 3  # a direction needs more than this share of the votes
 EVEN_TAXA = 10  # imagined taxa with even votes, so that a short signature does not set its own share of rises
 GENERIC_SHARE, GENERIC_LEAST, GENERIC_LEAD = 0.15, 3, 2
@@ -115,20 +120,26 @@ def signature(
     min_cases: int | None = None,
     without: Papers = None,
     data: Associations | str = "combined",
+    cohorts: Cohorts | None = None,
 ) -> pd.DataFrame:
     """The taxa that papers report up or down in a disease and its subtypes, the best supported first.
 
     Each paper has one vote for a taxon, and a species also counts for its genus. `direction` is "conflicting" unless
     over two thirds agree. `fdr` is from a sign test of the votes. `generic` marks a change that many other diseases
     show too. `site`, `assay`, the years `since` and `until`, and `min_cases` choose the contrasts; `without` leaves out
-    papers by PubMed id.
+    papers by PubMed id. Where `cohorts` of the disease measured a taxon, `pooled` is their random-effects estimate,
+    with its 95% interval, and `i2` is their heterogeneity.
     """
     data, filters = dataset(data), Filters(site, assay, since, until, min_cases)
     choice, known = data.ask(disease), literature(data, filters)
-    table = evidence(known, choice, known.papers(without), rank and choose("rank", rank, (*RANKS, "strain")))
+    cohorts = cohorts_for(data, cohorts)
+    left_out = named_papers(without, data, cohorts.papers())
+    table = evidence(known, choice, left_out, rank and choose("rank", rank, (*RANKS, "strain")))
     if table.empty:
         asked = f"{filters}, rank {rank}" if rank else filters
         raise UserError(f"{data.name} has nothing on {choice.name} with {asked}; leave out a filter.")
+    table = table.join(pooled(effects_in(cohorts, choice, filters, left_out))[list(POOLED)])
+    table["cohorts"] = table["cohorts"].fillna(0).astype(int)
     table = data.stamp(table.reset_index(drop=True).assign(disease=choice.name))
     table.attrs["told"] = f"{choice.told(disease)} From {data.title}, {filters}."
     return table

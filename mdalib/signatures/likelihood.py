@@ -9,8 +9,8 @@ import scipy
 
 from mdalib.errors import UserError
 from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.literature import Literature
 from mdalib.evidence.votes import UNKNOWN_SITE
-from mdalib.signatures.literature import Literature
 
 PRIOR = 30  # a disease starts from this much of its site's profile, so that one short paper cannot win
 SHORT = 3  # added to a list's length, so that a paper with one taxon does not weigh too much

@@ -9,9 +9,9 @@ import scipy
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
+from mdalib.evidence.literature import Filters, Papers, literature, named_papers
 from mdalib.evidence.votes import paper_votes
 from mdalib.names.ranks import RANKS
-from mdalib.signatures.literature import Filters, Papers, literature
 from mdalib.sources.catalogue import dataset
 
 DRAWS = 999
@@ -43,7 +43,7 @@ def agreement(
     """
     data, rank = dataset(data), choose("rank", rank, RANKS)
     choice, known = data.ask(disease), literature(data, Filters(site, assay, since, until, min_cases))
-    left_out = known.papers(without)
+    left_out = named_papers(without, known.data)
     votes = pd.concat([paper_votes(known.of(choice, left_out), by_site=False), known.of_others(choice, left_out)])
     at_rank = votes["microbe"].isin(known.taxa.index[known.taxa["rank"] == rank])
     votes = votes[at_rank & votes["study"].notna() & votes["direction"].isin([INCREASE, DECREASE])]

@@ -113,3 +113,7 @@ def functional(lineages: pd.Series) -> np.ndarray:
     """Fictitious microbes share more functions the closer they are related."""
     steps = [pd.factorize(lineages.str.extract(rf"{letter}__([^|]+)")[0].fillna(lineages))[0] for letter in "ofg"]
     return 0.1 + 0.2 * np.sum([step[:, None] == step for step in steps], axis=0)
+
+
+def is_simulated(data: Associations) -> bool:
+    return bool(data.microbe_info["lineage"].str.startswith(KINGDOM).any())

@@ -10,12 +10,12 @@ import pandas as pd
 from mdalib import plots
 from mdalib.errors import UserError
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.literature import Filters, Papers
 from mdalib.names import sites
 from mdalib.names.ranks import RANKS
 from mdalib.signatures import replication
 from mdalib.signatures.comparison import FLIPPED, UNRESOLVED, compared
 from mdalib.signatures.known import signature
-from mdalib.signatures.literature import Filters, Papers
 from mdalib.sources.catalogue import parse_options
 from mdalib.sources.results import as_results
 from mdalib.sources.results.reader import Source

@@ -1,4 +1,4 @@
-"""The papers' votes that signatures, comparisons and enrichment all start from."""
+"""The papers' votes that signatures, comparisons, enrichment and forecasts all start from."""
 
 import logging
 import re
@@ -115,18 +115,22 @@ class Literature:
             leanings = pd.concat([leanings[~leanings["disease"].isin(changed)], again])
         return leanings[~leanings["disease"].isin(self._related(choice))]
 
-    def papers(self, without: Papers) -> list[str]:
-        """The studies that `without=` names. A mistyped one would leave the user's own paper in, so it is told."""
-        given = without if pd.api.types.is_list_like(without) else [] if without is None else [without]
-        if not (typed := ",".join(map(as_text, given))):  # type: ignore[arg-type]
-            return []
-        studies = set(self.data.contrasts["study"].dropna())
-        named: list[str] = []
-        for part in filter(None, map(str.strip, re.split("[,;]", typed))):
-            named += [part] if part in studies else re.findall(r"\d{5,}", part) or [part]
-        if lacking := [study for study in named if study not in studies]:
-            logging.getLogger("mdalib").warning("%s has no paper %s to leave out.", self.data.name, ", ".join(lacking))
-        return named
+
+def named_papers(without: Papers, data: Associations, also: Iterable[str] = ()) -> list[str]:
+    """The studies that `without=` names, among the data's and `also`.
+
+    A mistyped one would leave the user's own paper in, so it is told.
+    """
+    given = without if pd.api.types.is_list_like(without) else [] if without is None else [without]
+    if not (typed := ",".join(map(as_text, given))):  # type: ignore[arg-type]
+        return []
+    studies = {*data.contrasts["study"].dropna(), *also}
+    named: list[str] = []
+    for part in filter(None, map(str.strip, re.split("[,;]", typed))):
+        named += [part] if part in studies else re.findall(r"\d{5,}", part) or [part]
+    if lacking := [study for study in named if study not in studies]:
+        logging.getLogger("mdalib").warning("%s has no paper %s to leave out.", data.name, ", ".join(lacking))
+    return named
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,1 @@
+"""The `cohorts` protocol: methods against what was measured in patients."""

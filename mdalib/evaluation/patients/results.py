@@ -1,0 +1,83 @@
+"""The result of the `cohorts` protocol."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mdalib.errors import UserError, choose
+from mdalib.evaluation import statistics
+from mdalib.evaluation.patients.folds import CohortSplits
+from mdalib.evaluation.patients.metrics import METRICS, judge
+
+
+class Answer(NamedTuple):
+    """One method's forecast for the judged taxa of one cohort."""
+
+    forecast: np.ndarray
+    spread: np.ndarray  # NaN where the method states none
+    signed: bool
+    seconds: float
+
+
+class CohortEvaluation:
+    """Several methods on the same cohorts. `summary` has a row for each."""
+
+    def __init__(self, splits: CohortSplits, answers: dict[str, dict[str, Answer]]) -> None:
+        self.splits, self._answers = splits, answers
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self._answers)
+
+    @cached_property
+    def by_cohort(self) -> pd.DataFrame:
+        """The metrics, for each method and cohort."""
+        rows = []
+        for cohort, disease in self.splits.judged["disease"].items():
+            truth = self.splits.truth(cohort)
+            for method, answers in self._answers.items():
+                *answer, seconds = answers[cohort]
+                described = {"method": method, "cohort": cohort, "disease": disease, "taxa": len(truth)}
+                rows.append(described | judge(*answer, truth) | {"seconds": seconds})  # type: ignore[call-arg, arg-type]
+        return self.splits.data.stamp(pd.DataFrame(rows))
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """Each metric's mean over cohorts, and its mean over diseases, in which a much-studied one counts once."""
+        each, metrics = self.by_cohort.groupby("method", sort=False), list(METRICS)
+        of_disease = self.by_cohort.groupby(["method", "disease"])[metrics].mean()
+        table = each[metrics].mean().join(of_disease.groupby("method").mean().add_suffix("_by_disease"))
+        return self.splits.data.stamp(table.assign(cohorts=each.size(), seconds=each["seconds"].sum()))
+
+    def forecasts(self, method: str, cohort: str) -> pd.DataFrame:
+        """A method's held-out `forecast` for each judged taxon of a cohort, beside what was measured."""
+        cohort = choose("cohort", cohort, self.splits.judged.index)
+        answer = self._answers[choose("method", method, self._answers)][cohort]
+        truth = self.splits.truth(cohort)[["cohort", "microbe", "effect", "se", "z"]].reset_index(drop=True)
+        return self.splits.data.stamp(truth.assign(forecast=answer.forecast, spread=answer.spread))
+
+    def leaderboard(self, metric: str = "spearman", baseline: str | None = None, seed: int = 0) -> pd.DataFrame:
+        """Methods by a metric's mean over diseases, with 95% intervals, and paired differences from `baseline`.
+
+        That is Generic, or for `detection_auc` Popularity, where the run has it.
+        """
+        metric = choose("metric", metric, METRICS)
+        means = self.by_cohort.pivot_table(metric, "disease", "method", sort=False)
+        if means.empty:
+            raise UserError(f"None of these methods has a {metric}; the nearest metric is 'detection_auc'.")
+        usual = "Popularity" if metric == "detection_auc" else "Generic"
+        baseline = baseline or (usual if usual in means else None)
+        least = -1 if metric == "spearman" else 0
+        return self.splits.data.stamp(statistics.compare(means, np.ones(len(means)), metric, baseline, seed, least))
+
+    def title(self, what: str) -> str:
+        """A heading for a figure of this evaluation."""
+        return f"{what}: {len(self.splits.judged)} {self.splits.assay} cohorts, from {self.splits.data.title}"
+
+    def __repr__(self) -> str:
+        return f"{self.splits!r}\n{self.summary.to_string(float_format='{:.4f}'.format)}"
+
+    def _repr_html_(self) -> str:
+        return self.summary.round(4).to_html(na_rep="")
