@@ -18,6 +18,7 @@ dependencies:
   - papermill
   - platformdirs
   - pyarrow
+  - pyyaml
   - requests
   - scikit-learn
   - scipy

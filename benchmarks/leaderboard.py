@@ -13,13 +13,13 @@ import mdalib as mda
 from mdalib.evaluation.tasks import REFERENCE
 
 
-def run_all(names: list[str], splits, scheduler: str | None):
-    """The evaluation of the methods that work on these splits, and why the others do not."""
+def run_all(names: list[str], protocol, scheduler: str | None, **options):
+    """The evaluation of the methods that work under a protocol, and why the others do not."""
     failed = {}
     while True:
         working = [name for name in names if name not in failed]
         try:
-            return mda.evaluate(working, splits.data, splits, scheduler=scheduler), failed
+            return mda.evaluate(working, protocol=protocol, scheduler=scheduler, **options), failed
         except mda.UserError as error:  # such an error starts with the method's name; the rest are then in the cache
             if (name := str(error).split()[0]) not in working:
                 raise
@@ -27,11 +27,28 @@ def run_all(names: list[str], splits, scheduler: str | None):
 
 
 def cells(run, metric: str, failed: dict[str, str]) -> pd.Series:
-    """A value with its interval, marked where it surely differs from Popularity's."""
+    """A value with its interval, marked where it surely differs from the baseline's."""
     board = run.leaderboard(metric)
     marks = board["difference"].map(lambda gap: " ▲" if gap > 0 else " ▼").where(board["p_holm"] < 0.05, "")
     shown = [f"{row[metric]:.3f} ({row['low']:.2f}–{row['high']:.2f})" for _, row in board.iterrows()]
     return pd.concat([shown + marks, pd.Series(failed, dtype="str")])
+
+
+def against_patients(scheduler: str | None) -> None:
+    everyone = list(mda.methods(forecasts=True).index)
+    runs = {assay: run_all(everyone, "cohorts", scheduler, assay=assay) for assay in ("shotgun", "16S")}
+    signed = {}
+    for assay, (run, _) in runs.items():
+        table = run.summary.dropna(subset="spearman")[["spearman", "sign20", "confirmed20"]]
+        for metric in ("spearman", "confirmed20"):
+            table[f"{metric} by disease"] = cells(run, metric, {})
+        signed[assay] = table.sort_values("spearman", ascending=False)
+    table = pd.concat(signed, names=["cohorts", "method"]).reset_index("method")
+    publish("leaderboard.md", "signed", table)
+
+    table = pd.DataFrame({assay: cells(run, "detection_auc", failed) for assay, (run, failed) in runs.items()})
+    publish("leaderboard.md", "detection", table.sort_values("shotgun", ascending=False).rename_axis("method"))
+    pd.concat({assay: run.by_cohort for assay, (run, _) in runs.items()}).to_csv("results/cohorts.csv", index=False)
 
 
 def main(scheduler: str | None) -> None:
@@ -64,6 +81,7 @@ def main(scheduler: str | None) -> None:
     every = {task: run.summary.join(run.leaderboard().drop(columns="ndcg20")) for task, (run, _) in runs.items()}
     Path("results").mkdir(exist_ok=True)
     pd.concat(every, names=["task"]).to_csv("results/leaderboard.csv")
+    against_patients(scheduler)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Scout's ablations, calibration and directions, and whether more databases help: python benchmarks/scout.py"""
+"""Scout's yearly cuts, ablations, calibration and directions, and whether more databases help: python benchmarks/scout.py"""
 
 import pandas as pd
 from pages import DOCS, publish
 
 import mdalib as mda
 from mdalib.discovery import validation
-from mdalib.evaluation.tasks import REFERENCE
+from mdalib.evaluation.tasks import REFERENCE, yearly_cuts
 from mdalib.scout.features import REASONS
 
 
@@ -31,6 +31,29 @@ def more_databases(name: str, year: int) -> dict[str, float]:
     return figures
 
 
+def yearly(forms: dict) -> pd.DataFrame:
+    """nDCG@20 on every yearly cut of each database, with Scout's paired difference from Popularity."""
+    rows = {}
+    for name in ("bugsigdb", "peryton", "disbiome"):
+        for year, cut in yearly_cuts(name).items():
+            board = mda.evaluate(forms | {"Popularity": "Popularity"}, protocol=cut).leaderboard()
+            rows[name, year] = {**board["ndcg20"], **board.loc["Scout", ["difference_low", "difference_high"]]}
+    return pd.DataFrame(rows).T.rename_axis(["database", "year"])
+
+
+def gains(cuts: pd.DataFrame) -> dict:
+    scout, popularity = cuts["Scout"].mean(), cuts["Popularity"].mean()
+    return {
+        "cuts": len(cuts),
+        "Scout": scout,
+        "Popularity": popularity,
+        "gain": f"{scout / popularity - 1:+.1%}",
+        "behind on": int((cuts["Scout"] < cuts["Popularity"]).sum()),
+        "surely behind": int((cuts["difference_high"] < 0).sum()),
+        "surely ahead": int((cuts["difference_low"] > 0).sum()),
+    }
+
+
 def main() -> None:
     tasks = {task: mda.reference_task(task) for task in REFERENCE}
     forms = {"Scout": mda.method("Scout")} | {
@@ -38,7 +61,10 @@ def main() -> None:
     }
     forms["hardly any learning (ridge 10,000)"] = mda.method("Scout", ridge=10_000)
     table = pd.DataFrame({task: mda.evaluate(forms, own.data, own).summary["ndcg20"] for task, own in tasks.items()})
-    publish("scout.md", "ablations", table.assign(mean=table.mean(axis=1)).rename_axis("form"))
+    cuts = yearly(forms)
+    publish("scout.md", "ablations", table.assign(**{"yearly cuts": cuts.mean()}).rename_axis("form"))
+    groups = {"all": cuts, **dict(list(cuts.groupby("database"))), "all, from 2016 on": cuts.query("year >= 2016")}
+    publish("scout.md", "yearly", pd.DataFrame({name: gains(own) for name, own in groups.items()}).T.rename_axis("of"))
 
     checked = {task: tasks[task] for task in list(tasks)[:3]} | {"combined studies": mda.splits("combined", "studies")}
     directions = pd.DataFrame({task: validation.direction_accuracy(splits) for task, splits in checked.items()}).T
@@ -49,8 +75,8 @@ def main() -> None:
         mda.plots.reliability(validation.reliability(checked[task]), task, ax=ax)
     ax.figure.savefig(DOCS / "pictures" / "reliability.png", dpi=100)
 
-    cuts = (("bugsigdb", 2019), ("peryton", 2018), ("disbiome", 2016))
-    more = {f"{name} after {year}": more_databases(name, year) for name, year in cuts}
+    years = (("bugsigdb", 2019), ("peryton", 2018), ("disbiome", 2016))
+    more = {f"{name} after {year}": more_databases(name, year) for name, year in years}
     publish("scout.md", "combined", pd.DataFrame(more).T.rename_axis("test pairs"))
 
 

@@ -16,9 +16,13 @@ from cyclopts import Parameter
 import mdalib as mda
 from mdalib import text
 from mdalib.errors import UserError, unknown, whole_number
+from mdalib.evaluation.patients.results import usual_baseline
 from mdalib.evaluation.runner import labelled
 from mdalib.methods import Method, registry
 from mdalib.scout.candidates import MEANING
+from mdalib.scout.forecasting import answers
+from mdalib.sources.catalogue import parse_options
+from mdalib.sources.measured import cohorts_for
 from mdalib.tables import files
 
 LOG = logging.getLogger("mdalib")
@@ -75,6 +79,13 @@ def _print(table: pd.DataFrame, data: mda.Associations | None = None) -> None:
         sys.stdout.write(text.to_csv(table))
 
 
+def _first(table: pd.DataFrame, top: int | None) -> pd.DataFrame:
+    """The rows that were asked for; by default 20 in a terminal, and otherwise all."""
+    if top is None:
+        return table.head(20) if sys.stdout.isatty() else table
+    return table.head(whole_number("top", top, 1))
+
+
 @app.command
 def run(
     *notebooks: str,
@@ -111,6 +122,8 @@ def predict(
     site: str | None = None,
     rank: str | None = None,
     new: bool = False,
+    by: str = "probability",
+    restatements: bool = False,
     parameter: Settings = None,
 ) -> None:
     """List the microbes most worth testing for a disease.
@@ -123,15 +136,17 @@ def predict(
         site: A group of body sites, such as gut or mouth.
         rank: A taxonomic rank, such as genus.
         new: The disease is a MeSH term that the data lacks. Scout only.
+        by: Rank by the probability of a report, or by the forecast of a change in patients. Scout only.
+        restatements: Keep the taxa that may only restate a known one at another rank.
         parameter: NAME VALUE, for the method.
     """
     model, data = _methods((method,), _settings(parameter))[0], mda.dataset(dataset)
     if new and model.name != "Scout":
         raise UserError("Only Scout predicts for a new disease; leave out --method.")
     if new:
-        table = mda.discover(data, **model.changes).new_disease(disease, site, n=top, rank=rank)
+        table = mda.discover(data, **model.changes).new_disease(disease, site, n=top, rank=rank, by=by)
     else:
-        table = mda.predict(disease, data, model, top, site, rank)
+        table = mda.predict(disease, data, model, top, site, rank, by=by, restatements=restatements)
     _print(table, data)
     if "probability" in table:
         LOG.info(MEANING)
@@ -181,8 +196,50 @@ def signature(disease: str, *, rank: str | None = None, top: int | None = None, 
     table = mda.signature(disease, rank=rank, **options)
     LOG.info(table.attrs["told"])
     if sys.stdout.isatty():
-        table, top = table.loc[:, "microbe":"studies"], top or 20
-    _print(table.head(whole_number("top", top, 1)) if top is not None else table, options["data"])
+        pooled = ["cohorts", "pooled", "i2"] if table["cohorts"].any() else []
+        table = table[[*table.loc[:, "microbe":"participants"], *pooled, "studies"]]
+    _print(_first(table, top), options["data"])
+
+
+def _own_cohort(typed: str, disease: str, site: str, data: mda.Associations) -> mda.Cohorts:
+    path, _, settings = typed.partition("::")
+    options: dict[str, Any] = {"disease": disease, "site": site} | parse_options(settings)
+    for size in ("n_cases", "n_controls"):
+        if size not in options:
+            raise UserError(f"Give the sizes of the cohort's groups, as in --cohort {path}::n_cases=40::n_controls=35.")
+        options[size] = _value(options[size])
+    return mda.read_cohort(path, data=data, **options)
+
+
+@app.command
+def forecast(
+    disease: str,
+    *,
+    site: str = "gut",
+    rank: str = "genus",
+    top: int | None = None,
+    level: float = 0.8,
+    without: list[str] | None = None,
+    cohort: list[str] | None = None,
+    dataset: str = "combined",
+) -> None:
+    """Forecast each taxon's change in a new case-control study, the surest direction first.
+
+    Args:
+        disease: A name, synonym or abbreviation; any MeSH disease will do.
+        site: A group of body sites. The public cohorts are all from the gut.
+        rank: A taxonomic rank. Cohorts have measured species and genus.
+        top: How many to list; by default 20 in a terminal, and otherwise all.
+        level: The probability that the interval holds a new study's true effect.
+        without: PubMed ids to leave out, with their cohorts.
+        cohort: Your own whole results to learn from, as FILE::n_cases=40::n_controls=35.
+        dataset: A built-in name, or a file.
+    """
+    data = mda.dataset(dataset)
+    cohorts = sum((_own_cohort(typed, disease, site, data) for typed in cohort or ()), cohorts_for(data))
+    table = mda.forecast(disease, site, rank, level=level, without=without, data=data, cohorts=cohorts)
+    LOG.info("%s %s", table.attrs["told"], answers.MEANING)
+    _print(_first(table.loc[:, "microbe":"down"] if sys.stdout.isatty() else table, top), data)
 
 
 @app.command
@@ -229,7 +286,7 @@ def compare(
 @app.command
 def evaluate(
     *methods: str,
-    dataset: str = "hmdad",
+    dataset: str | None = None,
     protocol: str = "loocv",
     jobs: int = -1,
     scheduler: str | None = None,
@@ -238,18 +295,19 @@ def evaluate(
     repeats: int | None = None,
     year: int | None = None,
     target: str | None = None,
+    assay: str | None = None,
     tune: int | None = None,
     intervals: str | None = None,
     as_published: bool = False,
     no_cache: bool = False,
     parameter: Settings = None,
 ) -> None:
-    """Score methods on held-out pairs.
+    """Score methods on held-out pairs, or against held-out cohorts of patients.
 
     Args:
         methods: Names, or Python files that define methods.
-        dataset: A built-in name, or a file.
-        protocol: loocv, kfold, studies, time, new-disease, new-microbe or transfer.
+        dataset: A built-in name, or a file. By default hmdad, or for cohorts combined.
+        protocol: loocv, kfold, studies, time, new-disease, new-microbe, transfer or cohorts.
         jobs: Worker processes; -1 is one for each core.
         scheduler: The address of a Dask scheduler.
         seed: For the splits.
@@ -257,17 +315,21 @@ def evaluate(
         repeats: Rounds of folds.
         year: For time, the last year to train on.
         target: For transfer, the data set to test on.
+        assay: For cohorts, shotgun or 16S.
         tune: Tune each method inside its training data, with this many trials.
-        intervals: A metric, such as ndcg20, to list with intervals and differences from Popularity.
+        intervals: A metric, such as ndcg20, to list with intervals and differences from a baseline.
         as_published: Take the similarities from all the data, which leaks.
         no_cache: Neither read nor keep finished folds.
         parameter: NAME VALUE, for the methods that have it.
     """
-    models, data = _methods(methods, _settings(parameter)), mda.dataset(dataset)
+    on_cohorts = protocol.casefold() == "cohorts"
+    models = _methods(methods, _settings(parameter))
+    data = mda.dataset(dataset or ("combined" if on_cohorts else "hmdad"))
     chosen = labelled(mda.tune(m, trials=tune, seed=seed) if tune and m.ranges() else m for m in models)
     if intervals:
-        chosen.setdefault("Popularity", mda.method("Popularity"))
-    given = {"folds": folds, "repeats": repeats, "year": year, "target": target}
+        baseline = usual_baseline(intervals) if on_cohorts else "Popularity"
+        chosen.setdefault(baseline, mda.method(baseline))
+    given = {"folds": folds, "repeats": repeats, "year": year, "target": target, "assay": assay}
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     options |= {"seed": seed, "jobs": jobs, "scheduler": scheduler, "as_published": as_published, "cache": not no_cache}
     result = mda.evaluate(chosen, data, protocol, **options)
@@ -277,7 +339,7 @@ def evaluate(
 @app.command
 def methods() -> None:
     """List the methods, with their papers, parameters and fidelity."""
-    _print(registry.methods().drop(columns="about"))
+    _print(registry.methods(forecasts=True).drop(columns="about"))
 
 
 @app.command

@@ -86,10 +86,15 @@ def download(url: str, path: Path, checksum: str | None, remedy: str) -> None:
         sleep(pause)
 
 
+def place_of(name: str) -> Path:
+    """Where a registered file is, or will be."""
+    return (offline_folder() or storage.cache_folder() / "downloads") / name
+
+
 def fetch(name: str) -> Path:
     """The path of a registered file, with its checksum verified."""
     checksum, url = registry()[name]
-    path = (offline_folder() or storage.cache_folder() / "downloads") / name
+    path = place_of(name)
     if not path.is_file() or sha256(path) != checksum:
         remedy = f"save {url} as {path}."
         if offline_folder():

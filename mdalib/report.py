@@ -18,12 +18,16 @@ from mdalib.errors import UserError, unknown, whole_number
 from mdalib.evaluation import protocols
 from mdalib.evaluation.folds import Splits
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.cohorts import Cohorts
+from mdalib.names import sites
 from mdalib.sources import catalogue
+from mdalib.sources.measured import cohorts_for
 from mdalib.style import plain
 from mdalib.tables import files
 from mdalib.widgets import markup
 
 T = TypeVar("T")
+LEAST_RECORDS = 20  # for the methods to have a table to fit, once a cohort's papers are held out
 
 
 def assigned(source: str) -> list[str]:
@@ -116,6 +120,19 @@ class Report:
             lacking, self.data = self.data.name, catalogue.dataset(None, "combined")
             self.say(f"{lacking} has no directions with their papers, so this notebook shows {self.data.name}.")
         return self.data
+
+    def with_cohorts(self) -> tuple[Associations, Cohorts]:
+        """The data and their cohorts, if they have gut papers on species to forecast from. Else others stand in."""
+        data = self.with_directions()
+        records = data.records.reindex(columns=["study", "site", "rank"])
+        usable = sites.in_group(records["site"], "gut") & records["study"].notna() & (records["rank"] == "species")
+        if usable.sum() < LEAST_RECORDS:
+            self.data = catalogue.dataset(None, "combined")
+            self.say(f"{data.name} has too few gut species with their papers, so this notebook shows {self.data.name}.")
+        if not len(cohorts_for(self.data)):
+            self.data = catalogue.load("simulated")
+            self.say("The public cohorts are out of reach, so this notebook shows simulated data.")
+        return self.data, cohorts_for(self.data)
 
     def disease(self, wanted: str | None, preferred: str = "Asthma") -> str:
         """The disease that was asked for; or else `preferred`, or failing that the best-studied one."""

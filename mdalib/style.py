@@ -31,6 +31,10 @@ LABELS = {
     "cold_local_auc": "Local AUC, cold pairs",
     "ndcg20": "nDCG@20",
     "precision10": "Precision at 10",
+    "spearman": "Spearman's correlation",
+    "sign20": "Right direction in the top 20",
+    "confirmed20": "Confirmed in the top 20",
+    "detection_auc": "Detection AUC",
 }
 
 

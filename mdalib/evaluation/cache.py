@@ -9,6 +9,7 @@ from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import Outcome
 from mdalib.methods import Method
 from mdalib.names import extensions
+from mdalib.sources import healthy
 
 
 @cache
@@ -20,7 +21,7 @@ def _libraries() -> str:
 def key_of(method: Method) -> list[str] | None:
     """All that decides a method's scores on given data; None if that cannot be told."""
     behaviour = fingerprint(method)
-    return [storage.CODE, _libraries(), extensions.version(), behaviour] if behaviour else None
+    return [storage.CODE, _libraries(), extensions.version(), healthy.version(), behaviour] if behaviour else None
 
 
 class FoldCache:

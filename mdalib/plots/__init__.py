@@ -1,6 +1,7 @@
 """Results to figures. Each function takes an `ax` and returns it."""
 
 from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps, reliability, roc
+from mdalib.plots.effects import forecast, forecast_against_cohort, forest
 from mdalib.plots.matrices import factors, heatmap, matrix, scores, similarity
 from mdalib.plots.networks import candidate_network, network, walks
 from mdalib.plots.signatures import against_literature, diseases, papers, votes
@@ -16,6 +17,9 @@ __all__ = [
     "diseases",
     "distributions",
     "factors",
+    "forecast",
+    "forecast_against_cohort",
+    "forest",
     "heatmap",
     "hits",
     "leaderboard",

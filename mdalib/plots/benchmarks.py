@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from mdalib.evaluation.patients.results import CohortEvaluation
 from mdalib.evaluation.results import Evaluation
 from mdalib.plots.tables import upset
 from mdalib.reproduction import beside_published
@@ -42,15 +43,16 @@ def overlaps(run: Evaluation, top: int = 100, methods: Sequence[str] | None = No
     return upset(counts, "Test pairs", run.title(f"Top {top}"), ax=ax)
 
 
-def leaderboard(run: Evaluation, metric: str = "ndcg20", ax: Axes | None = None) -> Axes:
-    """Each method's metric with its 95% interval. The dashed line is Popularity."""
-    table = run.leaderboard(metric)
+def leaderboard(run: Evaluation | CohortEvaluation, metric: str | None = None, ax: Axes | None = None) -> Axes:
+    """Each method's metric, by default nDCG@20 or Spearman's, with its 95% interval. The baseline is dashed."""
+    table = run.leaderboard(metric) if metric else run.leaderboard()
+    metric = table.columns[0]
     ax = axes(ax, 6.5, 1.4 + 0.25 * len(table))
     for place, (name, row) in enumerate(table.iterrows()):
         ax.plot([row["low"], row["high"]], [place, place], color=colour(name))
         ax.plot(row[metric], place, "o", color=colour(name))
-    if "Popularity" in table.index:
-        ax.axvline(table.loc["Popularity", metric], color=GREY, linestyle="--", linewidth=0.8, zorder=0)
+    if "difference" in table:
+        ax.axvline((table[metric] - table["difference"]).iloc[0], color=GREY, linestyle="--", linewidth=0.8, zorder=0)
     ax.set_yticks(range(len(table)), [plain(name, 32) for name in table.index])
     ax.set_ylim(len(table) - 0.5, -0.5)
     return titled(ax, run.title("Leaderboard"), f"{label(metric)}, with its 95% interval")

@@ -1,9 +1,11 @@
 """What the papers report, and a user's hits against it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -16,13 +18,13 @@ UP, DOWN = RED, BLUE
 VERDICTS = {"replicates": GREEN, "contradicts": PINK, "disputed": ORANGE, "new": "#AAB4C0"}
 
 
-def _taxa_down_the_side(ax: Axes, names: pd.Series | list[str]) -> None:
+def taxa_down_the_side(ax: Axes, names: pd.Series | list[str]) -> None:
     ax.set_yticks(range(len(names)), [plain(name, 36) for name in names], fontsize=8.5, style="italic")
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
 
 
-def _legend(ax: Axes, patches: list[Patch]) -> None:
+def legend_beside(ax: Axes, patches: Sequence[Artist]) -> None:
     ax.legend(handles=patches, frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
 
 
@@ -54,8 +56,8 @@ def votes(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
     top = top.iloc[np.argsort(top["down"] - top["up"], kind="stable")]
     ax = axes(ax, 7.2, 1.3 + 0.22 * len(top))
     _vote_bars(top, ax)
-    _taxa_down_the_side(ax, top["microbe"] + np.where(top["fdr"] < 0.05, " *", ""))
-    _legend(ax, [*_vote_key(), Patch(alpha=0, label="* FDR below 0.05")])
+    taxa_down_the_side(ax, top["microbe"] + np.where(top["fdr"] < 0.05, " *", ""))
+    legend_beside(ax, [*_vote_key(), Patch(alpha=0, label="* FDR below 0.05")])
     return titled(ax, top["disease"].iloc[0], "Papers")
 
 
@@ -74,8 +76,8 @@ def papers(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes
     shown = studies if len(studies) <= 70 else []
     ax.set_xticks(range(len(shown)), [plain(study, 16) for study in shown], rotation=90, fontsize=7)
     ax.set_xlim(-0.6, len(studies) - 0.4)
-    _taxa_down_the_side(ax, top["microbe"])
-    _legend(ax, [*_vote_key()[:2], Patch(color=GREY, label="both ways")])
+    taxa_down_the_side(ax, top["microbe"])
+    legend_beside(ax, [*_vote_key()[:2], Patch(color=GREY, label="both ways")])
     return titled(ax, top["disease"].iloc[0], f"{len(studies)} papers")
 
 
@@ -94,7 +96,7 @@ def diseases(signatures: list[pd.DataFrame], n: int = 5, ax: Axes | None = None)
     names = [plain(signature["disease"].iloc[0], 28) for signature in signatures]
     ax.set_xticks(range(len(names)), names, rotation=40, ha="right", fontsize=8.5)
     ax.set_xlim(-0.6, len(names) - 0.4)
-    _taxa_down_the_side(ax, list(taxa))
+    taxa_down_the_side(ax, list(taxa))
     sizes = [size for size in (1, 5, 10, 25) if size <= total.max()]
     keys = [ax.scatter([], [], area * size, "white", edgecolors="#555555") for size in sizes]
     ax.legend(keys, map(str, sizes), title="Papers", frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
@@ -114,13 +116,13 @@ def against_literature(comparison: pd.DataFrame, n: int = 30, ax: Axes | None = 
     ax.barh(range(len(top)), top["effect"].clip(-reach, reach), 0.72, color=top["verdict"].map(VERDICTS))
     ax.axvline(0, color="black", linewidth=0.7)
     is_a_part = (top["rank"] == "family") & (top.get("match") == "broader")
-    _taxa_down_the_side(ax, top["microbe"] + np.where(is_a_part, " (part)", ""))
+    taxa_down_the_side(ax, top["microbe"] + np.where(is_a_part, " (part)", ""))
 
     halves = ax.get_subplotspec().subgridspec(1, 2)  # type: ignore[union-attr]
     ax.set_subplotspec(halves[0])
     right = axes(ax.figure.add_subplot(halves[1], sharey=ax))
     _vote_bars(top, right)
     right.tick_params(axis="y", labelleft=False, length=0)
-    _legend(right, [*(Patch(color=shade, label=verdict) for verdict, shade in VERDICTS.items()), *_vote_key()])
+    legend_beside(right, [*(Patch(color=shade, label=verdict) for verdict, shade in VERDICTS.items()), *_vote_key()])
     titled(right, top["disease"].iloc[0], "Papers")
     return titled(ax, "Your hits", "Effect in patients")

@@ -21,6 +21,7 @@ from mdalib.scout.features import Queries
 from mdalib.scout.forecasting import detection
 from mdalib.scout.forecasting.forecaster import forecaster
 from mdalib.scout.scout import Scout
+from mdalib.sources import healthy
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.measured import cohorts_for
 
@@ -170,10 +171,8 @@ class Discovery:
         return table.assign(reported_up=detection.chance_reported_up(table["effect"], table["spread"]))
 
     def _eligible(self, query: Queries, wanted: _Wanted) -> np.ndarray:
-        """The columns that pass the filters."""
+        """Whether each microbe is unreported, and of the wanted site and rank."""
         ranks, keep = self.data.microbe_info["rank"], ~self.data.with_synonyms(query.counts[0] > 0)
-        if not wanted.restatements:
-            keep &= explanations.restated(self._evidence, query) == ""
         if wanted.site:
             keep &= (query.sites @ self._evidence.site_mentions)[0] > 0
         if wanted.rank:
@@ -181,11 +180,12 @@ class Discovery:
             if not present:
                 raise UserError(f"The microbes of {self.data.name} have no known rank; leave the rank out.")
             keep &= (ranks == choose("rank", wanted.rank, present)).to_numpy()
-        return np.flatnonzero(keep)
+        return keep
 
     def _answer(self, choice: asking.Choice, query: Queries, wanted: _Wanted) -> pd.DataFrame:
         query, by = self._at(query, wanted.site), choose("order", wanted.by, ORDERS)
-        features, columns = self._evidence.features(query), self._eligible(query, wanted)
+        features, restates = self._evidence.features(query), explanations.restated(self._evidence, query)
+        columns = np.flatnonzero(self._eligible(query, wanted) & (wanted.restatements | (restates == "")))
         factors = explanations.factors(self._learnt, features[0])
         probability = self._learnt.probabilities(query, features)[0]
         specificity = factors[list(explanations.SPECIFIC)].prod(axis=1).to_numpy()
@@ -215,7 +215,7 @@ class Discovery:
                 "site": at[columns],
                 "rank": self.data.microbe_info["rank"].to_numpy()[columns],
                 "specificity": specificity[columns],
-                "relative_of_known": explanations.restated(self._evidence, query)[columns],
+                "relative_of_known": restates[columns],
                 "reasons": [explanations.in_brief(factors.iloc[column]) for column in columns],
                 "place": order["place"],
                 "disease": choice.name,
@@ -230,7 +230,7 @@ class Discovery:
 def discover(data: Associations | str = "combined", *, cohorts: Cohorts | None = None, **parameters: Any) -> Discovery:
     """Fit Scout, or take the same fit from the cache, ready for questions. `cohorts` is as for `forecast`."""
     data, scout = dataset(data), Scout().but(**parameters)
-    key = [data.checksum, data.title, repr(scout), extensions.version()]
+    key = [data.checksum, data.title, repr(scout), extensions.version(), healthy.version()]
     found = storage.remembered("scout", key, lambda: Discovery(data, scout))
     found.cohorts = cohorts
     return found

@@ -35,16 +35,25 @@ def _known_kin(evidence: Evidence, query: Queries, column: int) -> tuple[np.ndar
 
 
 def restated(evidence: Evidence, query: Queries) -> np.ndarray:
-    """For each microbe, the known taxon that it may only restate at another rank, in words; or an empty text."""
+    """For each microbe, the known taxon that it may only restate at another rank, in words; or an empty text.
+
+    That is so of a known taxon's ancestors, of a known genus's species, and of a taxon with most of the reports under
+    a known one, as Fusobacterium has in its family. Any other genus of a known family is news.
+    """
     known, names = np.flatnonzero(query.counts[0]), evidence.data.microbes.to_numpy(object)
+    below_each = evidence.rate @ evidence.ancestors
+    child, ancestor = evidence.ancestors[:, known].nonzero()
+    ancestor = known[ancestor]
+    is_low = evidence.data.microbe_info["rank"].isin(["genus", "species"]).to_numpy()
+    restates = is_low[ancestor] | (evidence.rate[child] + below_each[child] > below_each[ancestor] / 2)
+    place, above = evidence.ancestors[known].nonzero()
+
+    found = [(own, other, "child") for own, other in zip(child[restates], ancestor[restates], strict=True)]
+    found += [(own, other, "parent") for own, other in zip(above, known[place], strict=True)]
+    depth = evidence.ancestors.sum(axis=1)
     flags = np.full(len(names), "", object)
-    # Where several known taxa fit, the last to be written stays: a child before a grandchild, and by the alphabet.
-    below, above = evidence.ancestors[known[::-1]].nonzero()
-    flags[above] = "ancestor of " + names[known[::-1][below]]
-    below, above = evidence.parents[:, known].nonzero()
-    flags[below] = "child of " + names[known[above]]
-    below, above = evidence.parents[known[::-1]].nonzero()
-    flags[above] = "parent of " + names[known[::-1][below]]
+    for own, other, relation in sorted(found, key=lambda tie: -abs(depth[tie[0]] - depth[tie[1]])):  # the nearest last
+        flags[own] = f"{relation} of {names[other]}"
     return flags
 
 
@@ -64,6 +73,9 @@ def explain(learnt: Learnt, query: Queries, column: int) -> pd.DataFrame:
         "body site": f"{evidence.site_mentions[site, column]:.0f} mention(s) from the {list(sites.patterns())[site]}"
         if query.sites.any()
         else "no site is known",
+        "common in healthy people": f"carried by {evidence.healthy_at(query.sites)[0, column]:.0%} of healthy adults"
+        if evidence.healthy[:, column].any()
+        else "no prevalence is known",
         "related taxa": f"this disease has {', '.join(data.microbes[kin[:3]])}"
         if len(kin)
         else "no ancestor or descendant",

@@ -4,22 +4,26 @@ The first feature is a microbe's share of all mentions. The others are lifts on 
 part of the records hold for the whole.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from mdalib.evidence.associations import Associations
+from mdalib.names import sites
 from mdalib.names.ranks import RANKS
 from mdalib.scout.lineages import family_ties
 from mdalib.scout.mentions import Mentions
 from mdalib.similarity.annotated import related_diseases
 from mdalib.similarity.graph import Matrix, divide, rows, unit_rows
+from mdalib.sources import healthy
 
 # Each reason that an explanation can give, and the features behind it.
 REASONS = {
     "often reported": ("mentions", "diseases", "short lists", "with descendants"),
     "recent reports": ("recency",),
     "body site": ("site",),
+    "common in healthy people": ("healthy",),
     "similar microbiomes": ("similar diseases", "similar lists"),
     "related diseases": ("mesh", "symptoms"),
     "related taxa": ("parent", "descendants", "siblings", "rank"),
@@ -27,6 +31,9 @@ REASONS = {
 NAMES = tuple(name for names in REASONS.values() for name in names)
 # How much evidence it takes to move a disease's sites from its relatives', and a site's rates from the overall ones.
 SITE_PRIOR_STUDIES, RATE_PRIOR_MENTIONS = 1.5, 150
+# Healthy people were sampled at four sites. The airway and the stomach are seeded from the mouth.
+HEALTHY_STAND_INS = {"airway": "mouth", "stomach": "mouth"}
+LEAST_PREVALENCE = 0.1  # added to each, since 16S and PCR find much that healthy people's metagenomes lack
 
 
 @dataclass(frozen=True)
@@ -46,11 +53,23 @@ def _lift(seen: Matrix, usual: Matrix, prior: float) -> Matrix:
     return np.log((seen + prior) / (usual + prior))
 
 
-class Evidence:
-    """Summaries of one table's records, from which the features of any disease follow."""
+def _healthy_by_site(data: Associations) -> Matrix:
+    """Sites x microbes: the prevalence in healthy adults. A site that was not sampled takes the highest of any."""
+    found = healthy.prevalences(data.microbe_info["lineage"])
+    anywhere = found.max(axis=1)
+    return np.array([found.get(HEALTHY_STAND_INS.get(site, site), anywhere) for site in sites.patterns()])
 
-    def __init__(self, data: Associations) -> None:
-        self.data, self.mentions = data, (mentions := Mentions(data))
+
+class Evidence:
+    """Summaries of one table's records, from which the features of any disease follow.
+
+    A reason that is left out with `without` reaches no feature: with no body sites, all are taken as one.
+    """
+
+    def __init__(self, data: Associations, without: Collection[str] = ()) -> None:
+        self.data, self.without = data, without
+        self.mentions = mentions = Mentions(data, by_site="body site" not in without)
+        self.healthy = _healthy_by_site(data)
         self.ids = tuple(data.disease_info["disease_id"].to_numpy(object, na_value=None))
         self.floor = 0.5 / max(mentions.lengths.sum(), 1)  # half a mention, so that no logarithm meets 0
         weights = np.array([np.ones(len(mentions.lengths)), 1 / (mentions.lengths + 5), np.exp(1.5 * mentions.time)])
@@ -73,7 +92,13 @@ class Evidence:
 
     def _related(self, places: np.ndarray) -> list[Matrix]:
         others = places[:, None] != np.arange(len(self.ids))
-        return [*(np.nan_to_num(similarity[places]) * others for similarity in related_diseases(self.ids)), others]
+        return [*(similarity[places] * others for similarity in self._similarities(self.ids)), others]
+
+    def _similarities(self, ids: tuple[str | None, ...]) -> list[Matrix]:
+        """Of these diseases, by MeSH and by symptoms."""
+        if "related diseases" in self.without:
+            return [np.zeros((len(ids), len(ids)))] * 2
+        return [np.nan_to_num(similarity) for similarity in related_diseases(ids)]
 
     def likely_sites(self, studied: Matrix, mesh: Matrix) -> Matrix:
         """Where the next study may sample: where the earlier ones did, or as for related diseases."""
@@ -83,6 +108,9 @@ class Evidence:
 
     def rates_at(self, sites: Matrix) -> Matrix:
         return np.where(sites.any(axis=1, keepdims=True), sites @ self.site_rates, self.rate)
+
+    def healthy_at(self, mix: Matrix) -> Matrix:
+        return np.where(mix.any(axis=1, keepdims=True), mix @ self.healthy, self.healthy.max(axis=0))
 
     def queries(self, places: np.ndarray) -> Queries:
         """These rows of the data."""
@@ -101,7 +129,7 @@ class Evidence:
 
     def new_query(self, mesh_id: str | None, counts: Matrix) -> Queries:
         """A disease that the data lacks, from its MeSH term and the mentions that it has so far."""
-        mesh, symptoms = (np.nan_to_num(part[-1:, :-1]) for part in related_diseases((*self.ids, mesh_id)))
+        mesh, symptoms = (part[-1:, :-1] for part in self._similarities((*self.ids, mesh_id)))
         # Its microbes hint at its site, as one study would.
         hinted = rows((counts @ divide(self.site_mentions, self.site_mentions.sum(axis=0)).T)[None])
         studies = np.array([float(counts.any())])
@@ -124,6 +152,9 @@ class Evidence:
         overlap = ((counts > 0) * rarity) @ mentions.lists.T * queries.others[:, mentions.disease]
         similar_lists = rows(rows(overlap**2 / (mentions.lengths + 5)) @ mentions.lists + at_site)
 
+        prevalence = self.healthy_at(queries.sites)
+        is_placed = self.data.microbe_info["lineage"].notna().to_numpy()  # a name that is new to us may be common too
+
         def among_diseases(weights: Matrix) -> Matrix:
             return _lift(weights @ mentions.counts, weights @ self.expected, 3)
 
@@ -137,6 +168,7 @@ class Evidence:
             "with descendants": _lift(rate + rate @ self.ancestors, rate, floor),
             "recency": _lift(self.recent, rate, floor),
             "site": _lift(at_site, rate, floor),
+            "healthy": is_placed * _lift(prevalence, (prevalence * at_site).sum(axis=1)[:, None], LEAST_PREVALENCE),
             "similar diseases": among_diseases(self.alike(queries)),
             "similar lists": _lift(similar_lists, at_site, 10 * floor),
             "mesh": among_diseases(queries.mesh),

@@ -18,8 +18,9 @@ def times(data: Associations) -> np.ndarray:
 class Mentions:
     """`lists` has a row for each list and counts a microbe once in it, however many experiments repeat it."""
 
-    def __init__(self, data: Associations) -> None:
-        study, site = (pd.factorize(data.field(name), sort=True)[0] + 1 for name in ("study", "site"))
+    def __init__(self, data: Associations, by_site: bool = True) -> None:
+        where = data.field("site") if by_site else np.full(len(data), None)
+        study, site = (pd.factorize(names, sort=True)[0] + 1 for names in (data.field("study"), where))
         keys = (data.rows * (study.max(initial=0) + 1) + study) * (site.max(initial=0) + 1) + site
         _, first, self.owner = np.unique(keys, return_index=True, return_inverse=True)
         count, named = len(first), study[first] > 0
@@ -31,7 +32,7 @@ class Mentions:
         self.counts = by_disease @ self.lists
         self.studies = by_disease @ np.where(named, 1, np.maximum(1, self.lengths / 10))
 
-        given = rows(sites.membership(data.field("site")[first], np.arange(count), count))
+        given = rows(sites.membership(where[first], np.arange(count), count))
         self.disease_sites = by_disease @ given
         # A list with no usable site is put where its disease is studied.
         self.sites = np.where(given.any(axis=1, keepdims=True), given, rows(self.disease_sites)[self.disease])

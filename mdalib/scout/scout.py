@@ -15,8 +15,9 @@ from mdalib.scout.forecasting.forecaster import forecaster
 from mdalib.scout.holdouts import holdouts
 from mdalib.scout.learning import logistic_weights, rank_weights
 
-# Before any learning, a microbe is as likely as its rate of mention at the disease's sites.
-PRIOR = np.isin(NAMES, ("mentions", "site")).astype(float)
+# Before any learning, a microbe is as likely as its rate of mention at the disease's sites, times the root of its
+# prevalence there: a taxon that most people carry is tested in most studies.
+PRIOR = np.array([{"mentions": 1, "site": 1, "healthy": 0.5}.get(name, 0) for name in NAMES], float)
 BLOCK = 1_000_000  # pairs whose features are held at once
 BEND = 1e-3  # the rate of mention at which the map from score to probability may change its slope
 TAIL = 100  # candidates drawn from beyond a shortlist, to calibrate the low scores
@@ -81,9 +82,11 @@ class Scout(Method):
         super().__post_init__()
         self._used()
 
+    def _dropped(self) -> list[str]:
+        return [choose("reason", reason.strip(), REASONS) for reason in self.without.split(",") if reason.strip()]
+
     def _used(self) -> Matrix:
-        dropped = [choose("reason", reason.strip(), REASONS) for reason in self.without.split(",") if reason.strip()]
-        return ~np.isin(NAMES, [name for reason in dropped for name in REASONS[reason]])
+        return ~np.isin(NAMES, [name for reason in self._dropped() for name in REASONS[reason]])
 
     def _rehearsals(self, data: Associations) -> list[_Rehearsal]:
         rng, rehearsals, used = np.random.default_rng(self.seed), [], self._used()
@@ -91,7 +94,7 @@ class Scout(Method):
             if not new.any():
                 continue
             places = rng.permutation(np.flatnonzero(new.any(axis=1)))[: max(1, BLOCK // data.shape[1])]
-            evidence = Evidence(train)
+            evidence = Evidence(train, self._dropped())
             queries = evidence.queries(places)
             for place, features, effort in zip(
                 places, evidence.features(queries) * used, _effort(queries), strict=True
@@ -125,7 +128,7 @@ class Scout(Method):
             )
             calibration = logistic_weights(table, found, counts, calibration)
             calibration[:2] = np.maximum(calibration[:2], 0.05)  # a higher score always means a higher probability
-        return Learnt(Evidence(data), weights, calibration, kind)
+        return Learnt(Evidence(data, self._dropped()), weights, calibration, kind)
 
     def score(self, network: Network) -> Matrix:
         return self.learn(network.data).everything()

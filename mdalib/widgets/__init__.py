@@ -2,8 +2,19 @@
 
 from mdalib.widgets.browsers import data_browser, similarity_browser, top_list
 from mdalib.widgets.candidates import discovery
+from mdalib.widgets.forecasting import forecast
 from mdalib.widgets.literature import comparison, known
 from mdalib.widgets.tuning import tuner
 from mdalib.widgets.uploading import upload
 
-__all__ = ["comparison", "data_browser", "discovery", "known", "similarity_browser", "top_list", "tuner", "upload"]
+__all__ = [
+    "comparison",
+    "data_browser",
+    "discovery",
+    "forecast",
+    "known",
+    "similarity_browser",
+    "top_list",
+    "tuner",
+    "upload",
+]

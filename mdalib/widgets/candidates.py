@@ -28,6 +28,11 @@ class Candidates(Panel):
                 "site": ipw.Dropdown(options=[("any", ""), *zip(groups, groups, strict=True)]),
                 "rank": ipw.Dropdown(options=[("any", ""), *zip(ranks, ranks, strict=True)]),
                 "specific": ipw.Checkbox(False, description="specific to this disease"),
+                "by": ipw.Dropdown(
+                    description="rank by",
+                    options=[("chance of a report", "probability"), ("change in patients", "forecast")],
+                ),
+                "restatements": ipw.Checkbox(False, description="with relatives of known taxa"),
                 "candidate": ipw.Select(rows=5, description="click for evidence"),
             }
         )
@@ -35,13 +40,16 @@ class Candidates(Panel):
         self.start()
 
     def _candidates(self, values: dict[str, Any]) -> pd.DataFrame:
-        return self.scout.microbes(values["disease"], 15, values["site"], values["rank"], values["specific"])
+        return self.scout.microbes(n=15, **{name: own for name, own in values.items() if name != "candidate"})
 
     def changed(self, name: str) -> None:
         if name != "candidate":
             try:
-                found = self._candidates(self._values())[["microbe", "probability"]].to_numpy()
-                options = [(f"{chance:.0%}  {microbe}", microbe) for microbe, chance in found]
+                found = self._candidates(self._values())
+                shown = found["probability"].map("{:.0%}".format)
+                if self.controls["by"].value == "forecast":
+                    shown = found["effect"].map("{:+.2f}".format)
+                options = list(zip(shown + "  " + found["microbe"], found["microbe"], strict=True))
             except UserError:  # `answer` meets it again, and shows it
                 options = []
             self.controls["candidate"].options = options
@@ -59,13 +67,13 @@ class Candidates(Panel):
         return "".join(
             [
                 markup.words(choice.told(values["disease"])),
-                markup.words(f"Why {microbe}?", "h4"),
-                markup.beside(markup.table(reasons), picture),
-                markup.table(evidence),
                 markup.words(f"Candidates for {disease}, from {name}", "h4"),
                 markup.table(table.drop(columns=["place", "reasons", "disease"])),
                 markup.words(MEANING, "small"),
                 markup.download(table.assign(dataset=name), "candidates.csv"),
+                markup.words(f"Why might {microbe} be reported?", "h4"),
+                markup.beside(markup.table(reasons), picture),
+                markup.table(evidence),
             ]
         )
 

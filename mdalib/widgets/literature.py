@@ -68,7 +68,7 @@ class Known(Panel):
                 markup.words(f"{table.attrs['told']} {told}"),
                 markup.picture(lambda ax: plots.votes(top, SHOWN, ax), 7.2, 1.3 + 0.2 * len(top)),
                 markup.download(table.assign(dataset=self.data.title), "signature.csv"),
-                markup.table(top.loc[:, "microbe":"studies"]),
+                markup.table(top[[*top.loc[:, "microbe":"participants"], "cohorts", "pooled", "i2", "studies"]]),
             ]
         )
 

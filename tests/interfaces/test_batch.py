@@ -53,7 +53,7 @@ def test_a_failure_keeps_its_output_names_the_cell_and_spares_the_earlier_run(tm
 
 def test_other_files_are_never_replaced(tmp_path):
     copied = notebooks.copy_to(tmp_path)
-    assert len(copied) == 16 and notebooks.copy_to(tmp_path) == copied
+    assert len(copied) == 17 and notebooks.copy_to(tmp_path) == copied
     copied[0].write_text("my work")
     for action in (lambda: notebooks.copy_to(tmp_path), lambda: run(["00"], tmp_path)):
         with pytest.raises(mda.UserError, match="choose a"):

@@ -12,6 +12,10 @@ from mdalib.evaluation.patients.folds import CohortSplits
 from mdalib.evaluation.patients.metrics import METRICS, judge
 
 
+def usual_baseline(metric: str) -> str:
+    return "Popularity" if metric.casefold() == "detection_auc" else "Generic"
+
+
 class Answer(NamedTuple):
     """One method's forecast for the judged taxa of one cohort."""
 
@@ -67,8 +71,7 @@ class CohortEvaluation:
         means = self.by_cohort.pivot_table(metric, "disease", "method", sort=False)
         if means.empty:
             raise UserError(f"None of these methods has a {metric}; the nearest metric is 'detection_auc'.")
-        usual = "Popularity" if metric == "detection_auc" else "Generic"
-        baseline = baseline or (usual if usual in means else None)
+        baseline = baseline or (usual_baseline(metric) if usual_baseline(metric) in means else None)
         least = -1 if metric == "spearman" else 0
         return self.splits.data.stamp(statistics.compare(means, np.ones(len(means)), metric, baseline, seed, least))
 

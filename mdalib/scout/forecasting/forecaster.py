@@ -88,8 +88,7 @@ class Forecaster:
             # A cohort's papers do not vote, or the votes would seem to foretell what they only repeat.
             return CohortModel(cohorts, choices, self.reports.without(cohorts.papers()), site, rank)
 
-        # A fit that lacked the healthy prevalences must not outlive their arrival.
-        return self._cached(f"{site} {rank} {healthy.prevalences(self.taxa.lineages).any(axis=None)}", fit)
+        return self._cached(f"{site} {rank} {healthy.version()}", fit)
 
     def prevalence(self, site: str) -> pd.Series:
         """The mean share of a cohort's samples that hold each taxon; missing where no cohort there has found it."""

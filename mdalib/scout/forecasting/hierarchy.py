@@ -114,12 +114,12 @@ class Hierarchy:
         # One cohort may be unusually quiet or loud, so the typical disease counts as a further one.
         each = [spreads[disease] for disease in diseases for _ in range(self.cohorts[disease])]
         scale = np.mean([*each, np.mean(list(spreads.values()))]) ** 2
-        unknown = self.shared_covariance + scale * self.between_diseases
-        variance = unknown.diagonal() + scale * self.between_cohorts
+        variance = self.shared_covariance.diagonal() + scale * (self.between_diseases.diagonal() + self.between_cohorts)
         if not diseases:
             return np.zeros(len(expected)), variance
         own = together([self.evidence[disease] for disease in diseases])
         between_diseases = scale * self.between_diseases
+        unknown = self.shared_covariance + between_diseases
         added = between_diseases[:, own.places] @ own.through(between_diseases).surprise(expected)
         links = unknown[:, own.places]
         return added, variance - ((links @ own.through(unknown).precision) * links).sum(axis=1)

@@ -1,0 +1,62 @@
+"""The forecast widget: what a new study of any disease should find."""
+
+from typing import Any
+
+import ipywidgets as ipw
+
+from mdalib import plots
+from mdalib.evidence.associations import Associations
+from mdalib.evidence.cohorts import MEASURED_RANKS, Cohorts
+from mdalib.names import sites
+from mdalib.scout.forecasting import answers
+from mdalib.widgets import markup
+from mdalib.widgets.panel import Panel, Progress
+
+SHOWN = 20
+
+
+class Forecast(Panel):
+    def __init__(self, data: Associations, cohorts: Cohorts | None, disease: str | None, site: str, rank: str) -> None:
+        super().__init__()
+        self.data, self.cohorts, site = data, cohorts, sites.group(site)
+        self.use(
+            {
+                "disease": ipw.Combobox(
+                    disease or data.best_studied, options=list(data.diseases), continuous_update=False
+                ),
+                "site": ipw.Dropdown(options=sorted({site, *sites.present(data.field("site"))}), value=site),
+                "rank": ipw.Dropdown(options=list(dict.fromkeys([*MEASURED_RANKS, rank])), value=rank),
+                "order": ipw.Dropdown(options=[("surest direction", False), ("most its own", True)]),
+                "common": ipw.Checkbox(False, description="only taxa that a tenth of people carry"),
+            }
+        )
+        self.start()
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        asked = values["disease"], values["site"], values["rank"]
+        table = answers.forecast(*asked, data=self.data, cohorts=self.cohorts)
+        if values["common"] and table["prevalence"].notna().any():
+            table = table[table["prevalence"] >= 0.1]
+        if values["order"]:
+            table = table.sort_values("own", key=abs, ascending=False, kind="stable")
+        top = table.head(SHOWN)
+        return "".join(
+            [
+                markup.words(table.attrs["told"]),
+                markup.picture(lambda ax: plots.forecast(top, SHOWN, ax), 7.8, 1.4 + 0.2 * len(top)),
+                markup.download(table.assign(dataset=self.data.title), "forecast.csv"),
+                markup.table(top.loc[:, "microbe":"studies"].round(2)),
+                markup.words(answers.MEANING, "small"),
+            ]
+        )
+
+
+def forecast(
+    data: Associations,
+    disease: str | None = None,
+    site: str = "gut",
+    rank: str = "genus",
+    cohorts: Cohorts | None = None,
+) -> Panel:
+    """Type any disease, and download the changes that a new study of it should find."""
+    return Forecast(data, cohorts, disease, site, rank)
