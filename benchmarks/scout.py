@@ -1,4 +1,4 @@
-"""Scout's yearly cuts, ablations, calibration and directions, and whether more databases help: python benchmarks/scout.py"""
+"""Scout's yearly cuts, ablations, calibration and directions, and more databases: python benchmarks/scout.py"""
 
 import pandas as pd
 from pages import DOCS, publish

@@ -37,7 +37,7 @@ from mdalib.sources.results import read_results
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "COMPARED",
     "Associations",

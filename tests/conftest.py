@@ -67,6 +67,12 @@ def combined(public):
 
 
 @pytest.fixture(scope="session")
+def cohorts(combined, public):
+    public("cmd", "microbiomehd", "healthy")
+    return mda.cohorts()
+
+
+@pytest.fixture(scope="session")
 def simulated():
     return mda.load("simulated")
 

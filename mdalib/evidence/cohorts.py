@@ -98,7 +98,7 @@ class Cohorts:
 
     def independent(self) -> "Cohorts":
         """Where two assays measured the same patients, only the one with more people, rank by rank."""
-        table = self._table.assign(people=self._table["cases"] + self._table["controls"])
+        table = self._table.assign(people=self._table["cases"] + self._table["controls"]).fillna({"assay": ""})
         measured = self._effects[["cohort", "rank"]].drop_duplicates().merge(table, on="cohort")
         same_people = ["subjects", "disease", "rank"]
         largest = measured.sort_values("people", kind="stable").groupby(same_people)["assay"].transform("last")

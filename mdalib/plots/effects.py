@@ -37,8 +37,8 @@ def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
-    """The first `n` taxa of a forecast, with their intervals and the part that many diseases share."""
-    top = table.head(n).sort_values("effect", ascending=False)
+    """A forecast's first rises and falls, `n` in all, with their intervals and the part that many diseases share."""
+    top = table.groupby(table["effect"] > 0).head(-(-n // 2)).sort_values("effect", ascending=False)
     ax, places = axes(ax, 7.8, 1.4 + 0.22 * len(top)), np.arange(len(top))
     shades = np.where(top["effect"] > 0, UP, DOWN)
     ax.barh(places, top["shared"], 0.62, color=NEUTRAL[1], alpha=0.7)
@@ -67,5 +67,5 @@ def forecast_against_cohort(table: pd.DataFrame, ax: Axes | None = None) -> Axes
         ax.scatter(table.loc[marked, "forecast"], table.loc[marked, "effect"], 14, shade, label=name, linewidths=0)
     ax.axhline(0, color=GREY, linewidth=0.6)
     ax.axvline(0, color=GREY, linewidth=0.6)
-    ax.legend(fontsize=8, loc="upper left", framealpha=0.7, edgecolor="none")
+    ax.legend(fontsize=8, loc="upper center", bbox_to_anchor=(0.45, -0.16), ncols=3, frameon=False, handletextpad=0)
     return titled(ax, table["cohort"].iloc[0], "Forecast, made without this study", "Measured effect in patients")

@@ -43,7 +43,7 @@ class Forecast(Panel):
         return "".join(
             [
                 markup.words(table.attrs["told"]),
-                markup.picture(lambda ax: plots.forecast(top, SHOWN, ax), 7.8, 1.4 + 0.2 * len(top)),
+                markup.picture(lambda ax: plots.forecast(table, SHOWN, ax), 7.8, 1.4 + 0.2 * len(top)),
                 markup.download(table.assign(dataset=self.data.title), "forecast.csv"),
                 markup.table(top.loc[:, "microbe":"studies"].round(2)),
                 markup.words(answers.MEANING, "small"),

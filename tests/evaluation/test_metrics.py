@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import plain
 import pytest
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
@@ -93,3 +94,20 @@ def test_random_scores_one_half_within_its_interval(simulated):
 
 def test_holm_by_hand():
     assert statistics.holm(np.array([0.04, 0.01, 0.03, 0.5])) == pytest.approx([0.09, 0.04, 0.09, 0.5])
+
+
+def test_the_sign_flip_test_and_the_interval_are_scipys():
+    differences = np.random.default_rng(0).normal(0.5, 1, (9, 1))
+    exact = scipy.stats.permutation_test((differences[:, 0],), np.sum, permutation_type="samples")
+    assert statistics.sign_flip_test(differences) == pytest.approx([exact.pvalue])
+    low, high = scipy.stats.ttest_1samp(differences[:, 0], 0).confidence_interval()
+    assert statistics.margins(differences, np.ones(9)) == pytest.approx([(high - low) / 2])
+
+
+@pytest.mark.parametrize("diseases", [4, 10, 39])
+def test_two_random_methods_seldom_differ_and_their_intervals_cover(diseases):
+    rng = np.random.default_rng(diseases)
+    counts = np.ceil(100 / np.arange(1, diseases + 1) ** 1.3).astype(int)  # as skewed as HMDAD
+    one, other = (np.array([rng.random((count, 1000)).sum(axis=0) for count in counts]) for _ in range(2))
+    assert (statistics.sign_flip_test(one - other) < 0.05).mean() <= 0.06
+    assert (np.abs(one.sum(axis=0) / counts.sum() - 0.5) <= statistics.margins(one, counts)).mean() >= 0.93

@@ -75,3 +75,16 @@ def test_starting_loads_nothing_heavy():
     heavy = {"matplotlib", "sklearn", "torch", "ipywidgets", "papermill"}
     code = f"import sys, mdalib.cli; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_forecast_with_your_own_cohort(table, cohorts, public):
+    file = public("results/parkinson-ancom-bc.txt")
+    shown = table("forecast", "PD", "--cohort", f"{file}::n_cases=201::n_controls=132", "--top", 30)
+    expected = mda.forecast("PD", cohorts=cohorts + mda.read_cohort(file, "PD", 201, 132)).head(30)
+    assert shown["effect"].tolist() == pytest.approx(expected["effect"].tolist())
+    assert "parkinson-ancom-bc" in shown.set_index("microbe").loc["Roseburia", "cohorts"]
+
+
+def test_evaluate_against_cohorts(table):
+    shown = table("evaluate", "Votes", "--protocol", "cohorts", "--dataset", "simulated", "--intervals", "spearman")
+    assert set(shown["method"]) == {"Votes", "Generic"} and (shown["low"] < shown["spearman"]).all()

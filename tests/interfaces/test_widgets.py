@@ -122,3 +122,12 @@ def test_an_upload_is_read_compared_and_predicted(small, simulated):
 
 def test_each_published_method_has_its_own_colour():
     assert len({mda.plots.colour(name) for name in [*mda.published(), "Scout", "Popularity"]}) == 31
+
+
+def test_the_forecast_and_the_candidates_ranked_by_it(simulated):
+    disease = mda.cohorts(simulated).table["disease"].iloc[-1]
+    page = set_to(mda.widgets.forecast(simulated), disease=disease, rank="species")
+    expected = mda.forecast(disease, rank="species", data=simulated)
+    assert downloaded(page)["effect"].tolist() == pytest.approx(expected["effect"].tolist())
+    page = set_to(mda.widgets.discovery(mda.discover(simulated), disease), by="forecast")
+    assert downloaded(page)["microbe"].equals(mda.predict(disease, simulated, n=15, by="forecast")["microbe"])

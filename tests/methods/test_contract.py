@@ -15,7 +15,7 @@ from mdalib import storage
 from mdalib.methods import Twins
 from mdalib.methods.registry import registry
 
-BUILT_IN = sorted(name for name, cls in registry().items() if cls.is_built_in())
+BUILT_IN = sorted(name for name, cls in registry().items() if cls.is_built_in() and not cls.only_forecasts())
 
 
 @pytest.fixture(params=BUILT_IN)

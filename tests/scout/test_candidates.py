@@ -20,7 +20,7 @@ def scout(data):
 
 
 def test_candidates_are_the_methods_top_list(scout, data):
-    ours, top = mda.predict(SKIN, data, n=10), mda.method("Scout").fit(data).top(SKIN, 10)
+    ours, top = mda.predict(SKIN, data, n=10, restatements=True), mda.method("Scout").fit(data).top(SKIN, 10)
     assert ours["microbe"].equals(top["microbe"])
     np.testing.assert_allclose(ours["probability"], top["score"])
     back = scout.diseases(ours["microbe"][0], 60).set_index("disease")
@@ -37,12 +37,28 @@ def test_site_rank_and_specific(scout, data):
     )
 
 
-def test_the_flag_is_on_just_the_parents_and_children_of_known_taxa(scout, data):
-    table, lineage = scout.microbes(SKIN, 300), data.microbe_info["lineage"]
-    known = set(lineage[data.matrix.loc[SKIN] == 1])
-    parents = {own.rsplit("|", 1)[0] for own in known}
-    expected = [own in parents or own.rsplit("|", 1)[0] in known for own in lineage[table["microbe"]]]
-    assert (table["relative_of_known"] != "").tolist() == expected and any(expected)
+def test_restatements_of_known_taxa_are_left_out():
+    known = ["Lachnospiraceae", "Fusobacteriaceae", "Akkermansia", "Bilophila wadsworthia"]
+    restating = {
+        "Fusobacterium": "child of Fusobacteriaceae",
+        "Akkermansia muciniphila": "child of Akkermansia",
+        "Bilophila": "parent of Bilophila wadsworthia",
+        "Desulfovibrionaceae": "parent of Bilophila wadsworthia",
+    }
+    news = ["Roseburia", "Blautia", "Dorea", "Desulfovibrio"]
+    pairs = [("asthma", name) for name in known] + [("gout", name) for name in [*restating, *news]]
+    scout = mda.discover(mda.harmonise(mda.Associations(pd.DataFrame(pairs, columns=["disease", "microbe"]))))
+    flags = scout.microbes("asthma", restatements=True).set_index("microbe")["relative_of_known"]
+    assert flags.to_dict() == restating | dict.fromkeys(news, "")
+    assert set(scout.microbes("asthma")["microbe"]) == set(news)
+
+
+def test_candidates_take_their_direction_from_the_forecast_and_can_be_ranked_by_it(cohorts):
+    table = mda.predict("Parkinson's disease", site="gut", rank="genus", by="forecast")
+    forecast = mda.forecast("Parkinson's disease").set_index("microbe").loc[table["microbe"]]
+    np.testing.assert_allclose(table[["effect", "chance_up"]], forecast[["effect", "chance_up"]])
+    assert (table["chance_up"] - 0.5).abs().is_monotonic_decreasing
+    assert table["direction"].tolist() == np.where(table["effect"] > 0, "increase", "decrease").tolist()
 
 
 def test_a_new_disease_is_steered_by_its_site_or_its_microbes(scout, data):
@@ -73,7 +89,7 @@ def test_a_bare_matrix_has_no_direction_or_site(small):
     assert scout.microbes("d00")[["direction", "site"]].drop_duplicates().to_numpy().tolist() == [
         ["unclear", "unknown"]
     ]
-    assert len(scout.evidence("d00", "m03")) and len(scout.explain("d00", "m03")) == 6
+    assert len(scout.evidence("d00", "m03")) and len(scout.explain("d00", "m03")) == 7
     with pytest.raises(mda.UserError, match="no body site"):
         scout.microbes("d00", site="gut")
 

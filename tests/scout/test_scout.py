@@ -54,3 +54,19 @@ def test_scout_finds_planted_structure_and_needs_its_reasons_to():
 def test_scout_works_on_a_bare_matrix(simulated):
     summary = mda.evaluate(["Scout", "Popularity"], from_array(simulated.known), "kfold", repeats=1).summary
     assert summary.loc["Scout", "ndcg20"] == pytest.approx(summary.loc["Popularity", "ndcg20"], abs=0.06)
+
+
+def test_without_body_site_no_site_reaches_a_score():
+    data = mda.simulate(30, 120, 500)
+    moved = data.with_records(data.records.assign(site=np.random.default_rng(0).permutation(data.field("site"))))
+    blind, seeing = mda.method("Scout", without="body site"), mda.method("Scout")
+    assert_close(blind.fit(moved).values, blind.fit(data).values, 1e-6)
+    assert np.abs(seeing.fit(moved).values - seeing.fit(data).values).max() > 0.01
+
+
+def test_of_two_taxa_reported_alike_the_one_that_healthy_people_carry_comes_first(public):
+    public("healthy")
+    rows = [("asthma", "Dorea", "Stool"), ("gout", "Bacteroides", "Stool"), ("gout", "Treponema", "Stool")]
+    data = mda.harmonise(mda.Associations(pd.DataFrame(rows, columns=["disease", "microbe", "site"])))
+    scores = mda.method("Scout").fit(data).scores.loc["Asthma"]
+    assert scores["Bacteroides"] > 1.5 * scores["Treponema"]

@@ -30,6 +30,7 @@ class PaperModel:
             others, lists = reports.without(hidden["study"]), list(hidden.groupby(["disease", "site"]))
             for place in rng.permutation(len(lists))[:MOST_LISTS]:
                 (disease, site), votes = lists[place]
+                votes = votes[votes["sign"] != 0]
                 tables.append(self._table(others, [disease], site)[votes["taxon"]])
                 rises.append(votes["sign"].to_numpy() > 0)
         rose = np.concatenate(rises)

@@ -184,6 +184,9 @@ def solve(
         sums[1:] += own
         seen, freedom = np.einsum("lsk,lk->s", own, variances.of_kernels[1:])
         new_scales[disease] = (SCALE_FREEDOM + scale * seen) / (SCALE_FREEDOM + freedom)
+    # What all scales have in common is the kernels' to learn.
+    typical = np.exp(np.log(list(new_scales.values())).mean())
+    new_scales = {disease: scale / typical for disease, scale in new_scales.items()}
     weight_ratios = (top.information[taxa:] ** 2 + TINY) / (top.precision.diagonal()[taxa:] + TINY)
     of_kernels = variances.of_kernels * sums[:, 0] / sums[:, 1]
     return found, Variances(of_kernels, variances.of_weights * weight_ratios, new_scales)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.votes import UNKNOWN_SITE
+from mdalib.evidence.votes import BOTH, UNKNOWN_SITE
 from mdalib.similarity.graph import Matrix
 
 # Imagined even votes, and imagined diseases with no leaning, so that one report does not count as much as ten.
@@ -43,18 +43,19 @@ class Taxa:
 
 
 def signed_votes(site_votes: pd.DataFrame, taxa: Taxa) -> pd.DataFrame:
-    """`paper_votes` as a `sign` for the place of each `taxon`.
+    """`paper_votes` as a `sign` for the place of each `taxon`; 0 where a paper says both.
 
     As everywhere, records that name no paper speak only where no paper does, and then as one.
     """
-    votes = site_votes.assign(sign=site_votes["direction"].map({INCREASE: 1, DECREASE: -1}).astype(float).fillna(0))
+    signs = site_votes["direction"].map({INCREASE: 1, DECREASE: -1, BOTH: 0}).astype(float)
+    votes = site_votes.assign(sign=signs).dropna(subset="sign")
     votes["taxon"] = taxa.lineages.get_indexer(votes["microbe"])
     keys = ["disease", "site", "taxon"]
     named = votes[votes["study"].notna()]
     unnamed = votes[votes["study"].isna()].groupby(keys, as_index=False)["sign"].sum()
     unnamed = unnamed.merge(named[keys].drop_duplicates(), "left_anti", on=keys)
-    both = pd.concat([named[[*keys, "study", "sign"]], unnamed.assign(study="", sign=np.sign(unnamed["sign"]))])
-    return both[both["sign"] != 0].reset_index(drop=True)
+    unnamed = unnamed.assign(study="", sign=np.sign(unnamed["sign"]))
+    return pd.concat([named[[*keys, "study", "sign"]], unnamed], ignore_index=True)
 
 
 class Reports:
@@ -65,7 +66,7 @@ class Reports:
         self._has_sites = bool((votes["site"] != UNKNOWN_SITE).any())
         self._rows = votes.groupby(["disease", "site"]).indices
 
-        by_disease = votes.assign(up=votes["sign"] > 0, down=votes["sign"] < 0)
+        by_disease = votes.assign(up=votes["sign"] > 0, down=votes["sign"] < 0)[votes["sign"] != 0]
         by_disease = by_disease.groupby(["site", "disease", "taxon"], as_index=False)[["up", "down"]].sum()
         self._at_site = {site: self._over_diseases(own) for site, own in by_disease.groupby("site")}
         self._anywhere = self._over_diseases(by_disease)
@@ -89,7 +90,8 @@ class Reports:
         rows = [row for disease in diseases for row in self._rows.get((disease, self.site(site)), ())]
         own = self.votes.iloc[rows]
         if len(diseases) > 1:
-            own = own.groupby(["taxon", "study"], as_index=False)["sign"].sum()
+            own = own.groupby(["taxon", "study"], as_index=False)["sign"].mean()
+            own["sign"] = np.trunc(own["sign"])  # it has a vote only if it says the same of each
         return own
 
     def counts(self, diseases: Sequence[str], site: str) -> tuple[Matrix, Matrix]:

@@ -1,0 +1,91 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import mdalib as mda
+from mdalib.sources import healthy
+from mdalib.sources.measured.significance import p_from_q
+
+GENERA = ["Akkermansia", "Roseburia", "Blautia", "Dorea", "Prevotella_9", "Prevotella 7"]
+
+
+def test_the_public_cohorts(cohorts):
+    table = cohorts.table.set_index("cohort")
+    metagenomes = table[table["assay"] == "shotgun"]
+    assert (len(metagenomes), metagenomes["disease"].nunique(), len(table)) == (24, 12, 54)
+    assert table.loc["XieH_2016:asthma", ["cases", "controls"]].tolist() == [23, 177]
+    assert table.loc["crc_zeller", "subjects"] == table.loc["ZellerG_2014", "subjects"]
+    assert not cohorts.effects.duplicated(["cohort", "microbe"]).any()
+    assert cohorts.effects[["microbe", "effect", "se", "z", "lineage"]].notna().all(axis=None)
+    assert {"ZellerG_2014", "crc_zeller"} == set(table.index) - set(cohorts.without(["25432777"]).table["cohort"])
+
+
+@pytest.mark.parametrize(
+    ("microbe", "rows"),
+    [
+        ("Fusobacterium nucleatum", "s__Fusobacterium_nucleatum$"),
+        ("Mediterraneibacter gnavus", "s__Ruminococcus_gnavus$"),
+        ("Akkermansia", "s__Akkermansia_"),
+        ("Porphyromonas", "s__Porphyromonas_"),
+    ],
+)
+def test_z_is_scipys_rank_sum_test(cohorts, public, microbe, rows):
+    profiles = pd.read_csv(public("cmd/profiles.tsv.bz2"), sep="\t", index_col=0, dtype=object)
+    study = profiles.loc[:, profiles.loc["study_name"] == "ZellerG_2014"]
+    abundance, ill = study[study.index.str.match(rows)].astype(float).sum(), study.loc["study_condition"] == "CRC"
+    test = stats.mannwhitneyu(abundance[ill], abundance[~ill], use_continuity=False, method="asymptotic")
+    sign = np.sign(test.statistic - 51 * 59 / 2)
+    ours = cohorts.effects.set_index(["cohort", "microbe"]).loc["ZellerG_2014", microbe]
+    assert ours["z"] == pytest.approx(sign * stats.norm.isf(test.pvalue / 2))
+    assert ours["effect"] == pytest.approx(ours["z"] * np.sqrt(1 / 51 + 1 / 59))
+    assert ours["prevalence"] == pytest.approx((abundance > 0).mean())
+
+
+def test_both_assays_of_one_study_agree(cohorts):
+    z = cohorts.common().query("rank == 'genus'").pivot(index="microbe", columns="cohort", values="z")
+    assert z["ZellerG_2014"].corr(z["crc_zeller"]) > 0.6 and z.loc["Fusobacterium", "crc_zeller"] > 4
+    pool = mda.meta_analysis("colorectal cancer", microbe="Fusobacterium")
+    assert pool["cohort"].isin(["ZellerG_2014", "crc_zeller"]).sum() == 1
+
+
+def test_p_values_come_back_from_q_values_and_are_never_too_small():
+    p = np.random.default_rng(0).beta(0.3, 1, 200)
+    q = pd.Series(stats.false_discovery_control(p))
+    back, untied = p_from_q(q), ~q.duplicated(keep=False)
+    assert (back >= p - 1e-12).all() and untied.sum() > 20
+    np.testing.assert_allclose(back[untied], p[untied])
+
+
+def test_a_users_results_as_a_cohort(cohorts):
+    results = pd.DataFrame({"taxon": GENERA, "log2FC": [2, -1, 1, -1, 1, 1], "pvalue": [0.05, 0.01, 1, 0.5, 0.05, 1]})
+    mine = mda.read_cohort(results, "PD", 50, 50, name="mine", study=12345678)
+    effects = mine.effects.set_index("microbe")["effect"]
+    expected = {"Akkermansia": 1.96, "Roseburia": -2.576, "Blautia": 0, "Dorea": -0.674, "Prevotella": 0.98}
+    assert effects.to_dict() == pytest.approx({name: 0.2 * z for name, z in expected.items()}, abs=1e-3)
+    alone = mda.signature("PD", "gut", "genus").set_index("microbe")
+    joined = mda.signature("PD", "gut", "genus", cohorts=cohorts + mine).set_index("microbe")
+    assert (alone.loc["Roseburia", "cohorts"], joined.loc["Roseburia", "cohorts"]) == (1, 2)
+    assert (cohorts + mine).without(["12345678"]) == cohorts
+    with pytest.raises(mda.UserError, match="Two cohorts are called 'mine'"):
+        mine + mine
+    with pytest.raises(mda.UserError, match="little but its hits"):
+        mda.read_cohort(results.assign(pvalue=0.01), "PD", 50, 50)
+
+
+def test_real_result_files_give_like_cohorts(combined, public):
+    files = [public(f"results/parkinson-{tool}.txt") for tool in ("ancom-bc", "aldex2")]
+    one, other = (mda.read_cohort(file, "PD", 201, 132).effects.set_index("microbe")["z"] for file in files)
+    assert one.corr(other) > 0.7 and one["Bifidobacterium"] > 2 and one["Roseburia"] < -2
+
+
+def test_healthy_prevalences(public):
+    public("healthy")
+    found = healthy.prevalences(mda.resolve_taxa(["Cutibacterium acnes", "Propionibacteriaceae", "no such"])["lineage"])
+    assert found["skin"].tolist() == pytest.approx([0.9626, 0.9648, 0], abs=1e-4)
+
+
+def test_without_the_cohorts_the_papers_still_speak(combined, no_data, caplog):
+    table = mda.forecast("D010300", data=combined)
+    assert set(table["basis"]) == {"papers"} and "out of reach" in caplog.text
+    assert table.set_index("microbe").loc["Akkermansia", "effect"] > 0
