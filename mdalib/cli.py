@@ -296,6 +296,7 @@ def evaluate(
     year: int | None = None,
     target: str | None = None,
     assay: str | None = None,
+    only: list[str] | None = None,
     tune: int | None = None,
     intervals: str | None = None,
     as_published: bool = False,
@@ -316,6 +317,7 @@ def evaluate(
         year: For time, the last year to train on.
         target: For transfer, the data set to test on.
         assay: For cohorts, shotgun or 16S.
+        only: For cohorts, one to hold out; by default each in turn.
         tune: Tune each method inside its training data, with this many trials.
         intervals: A metric, such as ndcg20, to list with intervals and differences from a baseline.
         as_published: Take the similarities from all the data, which leaks.
@@ -329,7 +331,7 @@ def evaluate(
     if intervals:
         baseline = usual_baseline(intervals) if on_cohorts else "Popularity"
         chosen.setdefault(baseline, mda.method(baseline))
-    given = {"folds": folds, "repeats": repeats, "year": year, "target": target, "assay": assay}
+    given = {"folds": folds, "repeats": repeats, "year": year, "target": target, "assay": assay, "only": only}
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     options |= {"seed": seed, "jobs": jobs, "scheduler": scheduler, "as_published": as_published, "cache": not no_cache}
     result = mda.evaluate(chosen, data, protocol, **options)

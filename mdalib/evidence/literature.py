@@ -116,6 +116,11 @@ class Literature:
         return leanings[~leanings["disease"].isin(self._related(choice))]
 
 
+def pubmed_ids(typed: str) -> list[str]:
+    """The ids in "PMID: 28195358" or an address; or else the text as it is."""
+    return re.findall(r"\d{5,}", typed) or [typed]
+
+
 def named_papers(without: Papers, data: Associations, also: Iterable[str] = ()) -> list[str]:
     """The studies that `without=` names, among the data's and `also`.
 
@@ -127,7 +132,7 @@ def named_papers(without: Papers, data: Associations, also: Iterable[str] = ()) 
     studies = {*data.contrasts["study"].dropna(), *also}
     named: list[str] = []
     for part in filter(None, map(str.strip, re.split("[,;]", typed))):
-        named += [part] if part in studies else re.findall(r"\d{5,}", part) or [part]
+        named += [part] if part in studies else pubmed_ids(part)
     if lacking := [study for study in named if study not in studies]:
         logging.getLogger("mdalib").warning("%s has no paper %s to leave out.", data.name, ", ".join(lacking))
     return named

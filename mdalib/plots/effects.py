@@ -38,12 +38,15 @@ def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
     """A forecast's first rises and falls, `n` in all, with their intervals and the part that many diseases share."""
+    if "shared" not in table:
+        raise UserError("This figure is of a table from mda.forecast; for a meta-analysis, use plots.forest.")
     top = table.groupby(table["effect"] > 0).head(-(-n // 2)).sort_values("effect", ascending=False)
     ax, places = axes(ax, 7.8, 1.4 + 0.22 * len(top)), np.arange(len(top))
     shades = np.where(top["effect"] > 0, UP, DOWN)
     ax.barh(places, top["shared"], 0.62, color=NEUTRAL[1], alpha=0.7)
     ax.hlines(places, top["low"], top["high"], colors=list(shades), linewidth=1.3)
-    ax.scatter(top["effect"], places, 26, list(shades), zorder=3)
+    on_papers = top["basis"] == "papers"
+    ax.scatter(top["effect"], places, 26, list(np.where(on_papers, "white", shades)), edgecolors=list(shades), zorder=3)
     ax.axvline(0, color="black", linewidth=0.7)
     taxa_down_the_side(ax, top["microbe"])
     interval = f"{table.attrs['level']:.0%} interval" if "level" in table.attrs else "interval"
@@ -51,8 +54,11 @@ def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
         Line2D([], [], color=NEUTRAL[0], marker="o", markersize=5, label=f"forecast, with its\n{interval}"),
         Patch(color=NEUTRAL[1], alpha=0.7, label="the part that many\ndiseases share"),
     ]
+    if on_papers.any():
+        key.append(Line2D([], [], color=NEUTRAL[0], marker="o", markersize=5, mfc="white", label="from papers alone"))
     legend_beside(ax, key)
-    return titled(ax, f"Forecast for {top['disease'].iloc[0]}, {top['site'].iloc[0]}", EFFECT)
+    generic = "" if table["own"].any() else ": nothing specific is known"
+    return titled(ax, f"Forecast for {top['disease'].iloc[0]}, {top['site'].iloc[0]}{generic}", EFFECT)
 
 
 def forecast_against_cohort(table: pd.DataFrame, ax: Axes | None = None) -> Axes:

@@ -52,15 +52,17 @@ def meta_analysis(
         chosen = lineages.iloc[asking.microbe_in(lineages, microbe, f"the meta-analysis of {choice.name}")[0]]
         return _each_cohort(effects[effects["lineage"] == chosen], cohorts).assign(disease=choice.name)
     table = taxa.join(pooled(effects))
-    sureness = table["pooled"].abs() / table["pooled_se"]
+    sureness = table["pooled"].abs() / (table["pooled_high"] - table["pooled"])
     return table.loc[sureness.sort_values(ascending=False).index].reset_index(drop=True).assign(disease=choice.name)
 
 
 def _each_cohort(effects: pd.DataFrame, cohorts: Cohorts) -> pd.DataFrame:
-    each = effects.merge(cohorts.table[["cohort", "study", "assay", "cases", "controls"]])
+    each = effects.merge(cohorts.table.rename(columns={"disease": "patients"}), on="cohort")
     each["low"], each["high"] = each["effect"] - Z95 * each["se"], each["effect"] + Z95 * each["se"]
     names = {"pooled": "effect", "pooled_se": "se", "pooled_low": "low", "pooled_high": "high"}
     pool = pooled(effects).rename(columns=names).assign(cohort="pooled", microbe=each["microbe"].iloc[0])
     pool = pool.assign(cases=each["cases"].sum(), controls=each["controls"].sum())
     columns = ["cohort", "microbe", "effect", "low", "high", "se", "prevalence", "cases", "controls", "assay", "study"]
-    return pd.concat([each.sort_values("effect", ascending=False), pool], ignore_index=True)[[*columns, "tau", "i2"]]
+    return pd.concat([each.sort_values("effect", ascending=False), pool], ignore_index=True)[
+        [*columns, "patients", "tau", "i2"]
+    ]

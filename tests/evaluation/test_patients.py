@@ -103,3 +103,20 @@ def test_a_users_signed_methods(simulated):
     assert list(run.leaderboard().index) == ["ByName", "Usual"] and len(run.leaderboard("detection_auc")) == 3
     with pytest.raises(mda.UserError, match="use protocol='cohorts'"):
         mda.evaluate("Votes", simulated, "kfold")
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (pd.DataFrame({"microbe": ["Fictus1 primus"], "effect": [1]}), "indexed by taxon"),
+        (pd.Series({"Fictus1": 1}), "none of the taxa that were asked for"),
+        ({"Fictus1 primus": 1}, "must be a Series"),
+    ],
+)
+def test_a_forecast_that_names_no_judged_taxon_is_refused(simulated, answer, message):
+    class Mistaken(mda.Method, listed=False):
+        def forecast(self, question):
+            return answer
+
+    with pytest.raises(mda.UserError, match=message):
+        mda.evaluate(Mistaken, simulated, "cohorts", only=FIRST)

@@ -89,3 +89,19 @@ def test_without_the_cohorts_the_papers_still_speak(combined, no_data, caplog):
     table = mda.forecast("D010300", data=combined)
     assert set(table["basis"]) == {"papers"} and "out of reach" in caplog.text
     assert table.set_index("microbe").loc["Akkermansia", "effect"] > 0
+
+
+def test_one_country_is_not_compared_with_another(cohorts):
+    assert cohorts.table.set_index("cohort").loc["NielsenHB_2014:UC", ["cases", "controls"]].tolist() == [68, 59]
+
+
+def test_strains_zero_p_values_and_a_typed_pubmed_id(cohorts):
+    names = [f"k__Bacteria|g__Faecalibacterium|s__Faecalibacterium_prausnitzii|t__SGB1531{n}" for n in (6, 8)]
+    names += ["s__Akkermansia_muciniphila", "s__Akkermansia_muciniphila|t__SGB9226", "g__Dorea|s__Dorea_SGB1"]
+    results = pd.DataFrame({"taxon": names, "coef": [-1, -1, 1, 1, 1], "pval": [0.05, 1, 0, 0.5, 0.5]})
+    mine = mda.read_cohort(results, "PD", 20, 20, study="PMID: 32566740")
+    apart = stats.ranksums(np.arange(20, 40), np.arange(20)).statistic
+    expected = {"Akkermansia muciniphila": apart, "Faecalibacterium prausnitzii": -0.98}
+    assert mine.effects.set_index("microbe")["z"].to_dict() == pytest.approx(expected, abs=1e-3)
+    assert mine.papers() == ["32566740"]
+    assert "No genus is taken from your results" in mda.forecast("PD", cohorts=mine).attrs["told"]

@@ -97,5 +97,9 @@ def cohort_splits(data: Associations, cohorts: Cohorts, assay: str, only: list[s
         raise UserError(f"No {assay} cohort has {LEAST_GROUP} patients, {LEAST_GROUP} controls and {LEAST_TAXA} taxa.")
     if only is not None:
         names = [only] if isinstance(only, str) else only
-        judged = judged.loc[list(dict.fromkeys(choose(f"{assay} cohort", name, judged.index) for name in names))]
+        names = list(dict.fromkeys(choose("cohort", name, table.index) for name in names))
+        for name in (name for name in names if name not in judged.index):
+            why = f"needs assay={kinds[name]!r}" if kinds[name] != assay else "is too small to be judged"
+            raise UserError(f"The cohort {name} {why}.")
+        judged = judged.loc[names]
     return CohortSplits(data, cohorts, judged, assay)

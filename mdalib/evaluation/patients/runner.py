@@ -25,8 +25,13 @@ def _aligned(given: pd.DataFrame, taxa: pd.DataFrame, label: str) -> pd.DataFram
     """The rows of `given` for the judged taxa, found by lineage, or else by any name of theirs."""
     if given.index.has_duplicates:
         raise UserError(f"{label} forecast {given.index[given.index.duplicated()][0]!r} twice; give one value each.")
-    if not given.index.astype(str).str.contains("|", regex=False).any():
+    if len(given) and not given.index.astype(str).str.contains("|", regex=False).any():
         places = asking.microbes_in(taxa.set_index("microbe")["lineage"], list(given.index))
+        if not any(map(len, places)):
+            raise UserError(
+                f"{label} forecast none of the taxa that were asked for, such as {taxa['microbe'].iloc[0]!r}; its "
+                f"first is {given.index[0]!r}. Give those of question.rank."
+            )
         given = given.set_axis([taxa["lineage"].iloc[own[0]] if len(own) else None for own in places])
         given = given.groupby(level=0).mean()
     return given.reindex(taxa["lineage"])
@@ -50,6 +55,8 @@ class Task:
             table = given.to_frame("effect") if isinstance(given, pd.Series) else given
             if not isinstance(table, pd.DataFrame) or "effect" not in table:
                 raise UserError(f"{self.label}'s forecast must be a Series by taxon, or a table with an `effect`.")
+            if len(table) and pd.api.types.is_numeric_dtype(table.index):
+                raise UserError(f"{self.label}'s forecast must be indexed by taxon; use .set_index('microbe').")
             found.append(table.reindex(columns=["effect", "spread"]).astype(float))
         return found
 

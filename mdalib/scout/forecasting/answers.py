@@ -9,7 +9,7 @@ import scipy
 
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.cohorts import Cohorts
+from mdalib.evidence.cohorts import MEASURED_RANKS, Cohorts
 from mdalib.evidence.literature import Papers, named_papers
 from mdalib.evidence.votes import UNKNOWN_SITE
 from mdalib.names import asking, sites
@@ -37,15 +37,20 @@ def _listed(places: pd.Series, names: pd.Series, count: int) -> list[str]:
 def _told(fitted: Forecaster, choice: Choice, site: str, rank: str) -> str:
     """What the forecast rests on, in a few plain sentences."""
     votes, model = fitted.reports.of(choice.members, site), fitted.cohort_model(site, rank)
-    papers, cohorts = len(set(votes["study"]) - {""}), fitted.own_effects(choice, site)["cohort"].nunique()
-    if len(votes) or cohorts:
-        told = [f"Its own evidence from the {site} is {counted(papers, 'paper')} and {counted(cohorts, 'cohort')}."]
+    papers, measured = len(set(votes["study"]) - {""}), fitted.own_effects(choice, site)
+    speaks = (measured["rank"] == rank) | ((rank == "species") & (model is not None))  # a genus for its species
+    cohorts, silent = measured.loc[speaks, "cohort"].unique(), measured["cohort"].unique()
+    if len(votes) or len(cohorts):
+        reports = counted(papers, "paper") if papers or not len(votes) else "records that name no paper"
+        told = [f"Its own evidence from the {site} is {reports} and {counted(len(cohorts), 'cohort')}."]
     else:
         told = [f"Nothing specific to it is known from the {site}, so this is only what diseases share."]
+    if rank in MEASURED_RANKS and (unused := [name for name in silent if name not in cohorts]):
+        told.append(f"No {rank} is taken from {', '.join(unused)}; try the other rank.")
     if model is None:
         told.append(
-            f"Too few cohorts have measured the {site} at the rank of {rank} to model it, so the intervals are wide "
-            "and have not been checked there."
+            f"Too few cohorts have measured the {site} at the rank of {rank} to model it. Rely on the order and the "
+            "directions alone: the sizes and the wide intervals have not been checked there."
         )
     else:
         told.append(f"What diseases share comes from {counted(model.size, 'cohort')} and from all diseases' papers.")
@@ -83,7 +88,9 @@ def table_for(fitted: Forecaster, choice: Choice, site: str, rank: str, level: f
         }
     )
     table.loc[(table["basis"] == "papers") & (table["cohorts"] != ""), "basis"] = "own cohorts and papers"
-    seen_there = fitted.reports.reported_at(site) | (table["basis"] != "papers")
+    # Where cohorts show what lives at the site, one stray report in another disease does not earn a row.
+    reported = up + down > 0 if expected["modelled"].any() else fitted.reports.reported_at(site)
+    seen_there = reported | (table["basis"] != "papers") | table["prevalence"].notna()
     table = table[seen_there & (table["rank"] == rank)]
     sureness = (expected["effect"] / expected["spread"]).abs()[table.index].round(9)
     return table.iloc[np.argsort(-sureness.to_numpy(), kind="stable")]
@@ -109,7 +116,7 @@ def forecast(
     """
     if not isinstance(level, Real) or not 0 < float(level) < 1:
         raise UserError(f"level must be between 0 and 1, such as 0.8 or 0.95, not {level!r}.")
-    data, site, rank = dataset(data), sites.group(site or "gut"), choose("rank", rank or "genus", RANKS)
+    data, site, rank = dataset(data), sites.group(site or "gut"), choose("rank", rank or "genus", (*RANKS, "strain"))
     choice = asking.disease_anywhere(data.disease_info["disease_id"], disease, data.name)
     cohorts = cohorts_for(data, cohorts)
     fitted = forecaster(data, cohorts, named_papers(without, data, cohorts.papers()))

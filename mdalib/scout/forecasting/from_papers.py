@@ -15,6 +15,7 @@ MOST_LISTS = 120  # held-out lists in a fold, which is plenty for six weights
 # The weights where there are too few papers to learn from: two agreeing papers give odds of e to 1.
 PRIOR = np.array([1.0, 0.3, 0.0, 0.3, 0.0, 0.0])
 RIDGE = 10.0
+SURE_LEANING = 2  # once a genus's direction is sure, further votes for it say no more of any one species
 
 
 class PaperModel:
@@ -39,6 +40,8 @@ class PaperModel:
     @staticmethod
     def _table(reports: Reports, diseases: Sequence[str], site: str) -> Matrix:
         features = reports.features(diseases, site)
+        for name in ("own votes for the genus", "own votes for the family"):
+            features[name] = features[name].clip(-SURE_LEANING, SURE_LEANING)
         return np.column_stack([features[name] for name in (*OWN, *SHARED)])
 
     def log_odds(self, diseases: Sequence[str], site: str) -> tuple[Matrix, Matrix]:

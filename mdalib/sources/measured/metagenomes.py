@@ -8,6 +8,8 @@ from mdalib.sources.measured import samples
 from mdalib.sources.measured.labels import labels, measured_taxa, table_of
 
 FILES = ("cmd/profiles.tsv.bz2",)
+# Its patients are all Spanish, and most of its controls Danish. With those, half of each effect would be the country's.
+ONE_COUNTRY = {"NielsenHB_2014:UC": "ESP"}
 
 
 def load() -> Cohorts:
@@ -21,6 +23,8 @@ def load() -> Cohorts:
     labelled, effects, kept, sizes = labels("curatedMetagenomicData"), [], {}, []
     for cohort, cases, controls in labelled[["cohort", "cases", "controls"]].to_numpy():
         inside = (study == cohort.partition(":")[0]) & group.isin([cases, controls])
+        if cohort in ONE_COUNTRY:
+            inside &= profiles.loc["country"] == ONE_COUNTRY[cohort]
         is_case = (group[inside] == cases).to_numpy()
         own, kept[cohort] = samples.tested(cohort, abundances[inside], taxa, is_case)
         effects.append(own)

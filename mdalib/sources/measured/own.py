@@ -10,6 +10,7 @@ import pandas as pd
 from mdalib.errors import UserError, whole_number
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import MEASURED_RANKS, TABLE, Cohorts, effects_of
+from mdalib.evidence.literature import pubmed_ids
 from mdalib.names import asking, sites, taxa
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.measured.significance import p_from_q, z_from_p
@@ -33,18 +34,31 @@ def _z(results: pd.DataFrame, name: str) -> pd.Series:
     return z
 
 
+def _within_reach(z: pd.Series, cases: int, controls: int) -> pd.Series:
+    """No z beyond that of a rank-sum test of two groups that do not overlap. Some tools give a p-value of 0."""
+    most = np.sqrt(3 * cases * controls / (cases + controls + 1))
+    return z.clip(-most, most)
+
+
 def _measured(given: pd.Series) -> pd.DataFrame:
-    """The species or genus that each row stands for. A row for an unnamed part of a genus stands for neither."""
+    """The species or genus that each row stands for.
+
+    A taxon's own row speaks for it. Where it has none, its parts do: its strains, or a genus's unnamed ASVs. But among
+    species, a genus's unnamed rest is not the genus.
+    """
     found = {}
     for row, name in given.items():
         match = taxa.resolve(name)
-        taxon = match.own or match.taxon
-        if taxon and taxon.rank in MEASURED_RANKS and (match.whole or match.own or taxon.rank == "genus"):
-            found[row] = (taxon.name, taxon.rank, taxon.lineage, match.whole)
+        taxon, whole = match.own or match.taxon, match.whole or match.own is not None
+        if taxon and taxon.rank == "strain" and (species := taxon.ancestor("species")):
+            taxon, whole = taxa.resolve(species).taxon, False
+        if taxon and taxon.rank in MEASURED_RANKS and taxon.lineage:
+            found[row] = (taxon.name, taxon.rank, taxon.lineage, whole)
     table = pd.DataFrame.from_dict(found, "index", columns=["microbe", "rank", "lineage", "whole"])
+    speaks = table["whole"] | ~table["lineage"].isin(table.loc[table["whole"].astype(bool), "lineage"])
     if (table["rank"] == "species").mean() > 0.5:
-        table = table[table["whole"] | (table["rank"] == "species")]
-    return table.drop(columns="whole")
+        speaks &= table["whole"] | (table["rank"] == "species")
+    return table[speaks.astype(bool)].drop(columns="whole")
 
 
 def read_cohort(
@@ -71,15 +85,22 @@ def read_cohort(
     name = name or ("your results" if isinstance(source, pd.DataFrame) else Path(str(source).partition("::")[0]).stem)
     results = as_results(source, **options).reset_index(drop=True)
 
-    z = _z(results, name)
-    rows = _measured(results.loc[z.index, "given"]).assign(z=z)
-    if rows.dropna(subset="lineage").empty:
+    z = _within_reach(_z(results, name), cases, controls)
+    used = _measured(results.loc[z.index, "given"]).join(z.rename("z"))
+    if used.empty:
         raise UserError(f"{name} names no species or genus that we know; mda.resolve_taxa shows how names are read.")
-    rows = rows.groupby(["lineage", "microbe", "rank"], as_index=False)["z"].mean()
+    rows = used.groupby(["lineage", "microbe", "rank"], as_index=False)["z"].mean()
     effects = effects_of(name, rows, rows["z"].to_numpy(), cases, controls).assign(prevalence=np.nan)
-    logging.getLogger("mdalib").info("%s joins as a cohort of %s, with %d taxa.", name, choice.name, len(effects))
+    ranks = rows["rank"].value_counts()
+    logging.getLogger("mdalib").warning(
+        "%s joins as a cohort of %s: %d of its %d rows give %d species and %d genera. The most raised in patients is "
+        "%s; if that is the wrong way round, give positive='controls'.",
+        *(name, choice.name, len(used), len(results), ranks.get("species", 0), ranks.get("genus", 0)),
+        rows.loc[rows["z"].idxmax(), "microbe"],
+    )
 
-    paper = name if study is None else as_text(study)
+    papers = [name] if study is None else pubmed_ids(as_text(study))
+    paper = papers[0]
     described = (name, paper, choice.name, group, cases, controls, None, "own", None, choice.mesh_id)
-    table = pd.DataFrame([(*described, "", paper, paper, "")], columns=list(TABLE))
+    table = pd.DataFrame([(*described, "", paper, "; ".join(papers), "")], columns=list(TABLE))
     return Cohorts(table.astype(Cohorts.none().table.dtypes.to_dict()), effects)
