@@ -4,6 +4,7 @@ It is the yardstick for speed, and the tests' independent account of what the re
 """
 
 import numpy as np
+from scipy.stats import mannwhitneyu
 
 
 def over(top, bottom):
@@ -77,15 +78,16 @@ def cluster_one(similarity):
     edges = similarity - np.diag(np.diag(similarity))
     strength, free, found = edges.sum(axis=1), np.ones(len(edges), bool), []
 
+    reach = similarity.sum(axis=1)
+    alike = (similarity >= np.diag(similarity)[:, None]) & (similarity > 0) | np.eye(len(edges), dtype=bool)
+
     def parts(members):
         links = edges @ members
         inside = links @ members / 2
         return links, inside, inside + links[~members].sum() + 2 * members.sum()
 
     while free.any():
-        for seed in np.unique(np.isclose(similarity, np.diag(similarity)[:, None], rtol=1e-9, atol=0)[
-            free & np.isclose(strength, strength[free].max(), rtol=1e-9, atol=0)
-        ], axis=0):  # fmt: skip
+        for seed in np.unique(alike[free & (reach == reach[free].max())], axis=0):
             members = seed
             while True:
                 links, inside, total = parts(members)
@@ -107,7 +109,9 @@ def cluster_one(similarity):
     together = np.zeros(edges.shape, bool)
     for cluster in joined @ members > 0:
         if cluster.sum() >= 3 and cluster @ edges @ cluster >= 0.3 * cluster.sum() * (cluster.sum() - 1):
-            together |= np.outer(cluster, cluster)
+            weights = edges[cluster] @ cluster, edges[cluster] @ ~cluster
+            if mannwhitneyu(*weights, alternative="greater", method="asymptotic").pvalue < 0.001:
+                together |= np.outer(cluster, cluster)
     return together
 
 
@@ -118,15 +122,20 @@ def random_start(a, rank):
 
 def graph_nmf(a, diseases, microbes, w, h, ridge, rounds):
     for _ in range(rounds):
-        h = h * (a.T @ w + microbes @ h) / (h @ (w.T @ w) + ridge * h + microbes.sum(axis=1)[:, None] * h) + 1e-50
-        w = w * (a @ h + diseases @ w) / (w @ (h.T @ h) + ridge * w + diseases.sum(axis=1)[:, None] * w) + 1e-50
+        h = h * (a.T @ w + microbes @ h) / (h @ (w.T @ w) + ridge * h + microbes.sum(axis=1)[:, None] * h)
+        h = np.maximum(h, 1e-50)
+        w = w * (a @ h + diseases @ w) / (w @ (h.T @ h) + ridge * w + diseases.sum(axis=1)[:, None] * w)
+        w = np.maximum(w, 1e-50)
     return w @ h.T
 
 
 def nmfmda(a, symptom):
     def graph(similarity):
-        near, together = top(similarity, 6) > 0, cluster_one(similarity)
-        weights = np.where(near & near.T & together, 1, np.where(~near & ~near.T & ~together, 0, 0.5))
+        linked = (similarity >= 0.3) & ~np.eye(len(similarity), dtype=bool)
+        shared = linked * (linked.astype(float) @ linked)
+        np.fill_diagonal(shared, np.maximum(linked.sum(axis=1) - 1, 0))  # what it would share with a copy of itself
+        near, together = top(similarity, 6), cluster_one(shared)
+        weights = 0.5 + 0.5 * near * near.T * together - 0.5 * (1 - near) * (1 - near.T) * ~together
         return 0.8 * weights * similarity
 
     return graph_nmf(a, graph(logistic(gip(a))), graph(gip(a.T)), *random_start(a, 38), 0.6, 200)

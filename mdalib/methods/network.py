@@ -1,6 +1,8 @@
 """What a method is given: the training matrix and its two similarities."""
 
+import copy
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import SupportsFloat
 
@@ -60,6 +62,12 @@ class Network:
     def without(self, pairs: Matrix) -> "Network":
         """The network once the marked pairs are held out, with its similarities computed anew."""
         return Network(self.data.subset(~pairs[self.data.rows, self.data.columns]), self._recipes, self._merge)
+
+    def denoised(self, profiles: Matrix) -> "Network":
+        """The network with GIP computed from these profiles, shaped like `known`. Similarities that are set stay."""
+        network, (diseases, microbes) = copy.copy(self), self._sides
+        network._sides = replace(diseases, denoised=profiles), replace(microbes, denoised=profiles.T)
+        return network
 
     def watch(self, objective: Callable[[], SupportsFloat]) -> None:
         """Note the value that an iteration should lower. It is computed only for `Method.trace`."""

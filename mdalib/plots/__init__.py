@@ -4,6 +4,7 @@ from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps,
 from mdalib.plots.effects import forecast, forecast_against_cohort, forest
 from mdalib.plots.matrices import factors, heatmap, matrix, scores, similarity
 from mdalib.plots.networks import candidate_network, network, walks
+from mdalib.plots.published import verdicts
 from mdalib.plots.signatures import against_literature, diseases, papers, votes
 from mdalib.plots.tables import bars, degrees, distributions, lines, upset
 from mdalib.style import colour, panels
@@ -35,6 +36,7 @@ __all__ = [
     "scores",
     "similarity",
     "upset",
+    "verdicts",
     "votes",
     "walks",
 ]

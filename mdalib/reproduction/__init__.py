@@ -2,5 +2,17 @@
 
 from mdalib.reproduction.comparison import beside_published, table2, table3
 from mdalib.reproduction.experiments import ablations, case_studies, grid, without_disease
+from mdalib.reproduction.figures import verdicts
+from mdalib.reproduction.practices import habits
 
-__all__ = ["ablations", "beside_published", "case_studies", "grid", "table2", "table3", "without_disease"]
+__all__ = [
+    "ablations",
+    "beside_published",
+    "case_studies",
+    "grid",
+    "habits",
+    "table2",
+    "table3",
+    "verdicts",
+    "without_disease",
+]

@@ -20,7 +20,9 @@ _SHARPENED = ("KATZHMDA", "LRLSHMDA", "NMFMDA")
 
 def table3_method(name: str, column: str) -> Method:
     """The method behind one cell. The figures show that a Spearman column used it for the microbes too."""
-    diseases = column.lower().replace("gip", "logistic(gip)" if name in _SHARPENED else "gip")
+    # Both of this cell's figures appear, to within 0.0005, without the logistic step.
+    sharpened = name in _SHARPENED and (name, column) != ("LRLSHMDA", "mean(GIP, symptom)")
+    diseases = column.lower().replace("gip", "logistic(gip)" if sharpened else "gip")
     microbes = "spearman" if "Spearman" in column else "gip"
     microbes = f"logistic({microbes}, c=10)" if name == "BRWMDA" else microbes
     return registry.method(name, disease_similarity=diseases, microbe_similarity=microbes)
@@ -28,14 +30,17 @@ def table3_method(name: str, column: str) -> Method:
 
 def _cause(name: str, column: str) -> str:
     if name == "NMFMDA":
-        return "our copy of its paper lacks the edge weights, the start, the stopping rule and the ClusterONE settings"
+        return "its edge weights, start and stopping rule are not known, and ties among neighbours go by row order"
     if name == "NGRHMDA":
-        return "the survey does not say how the method's two parts are scaled"
-    if "SNF" in column:
-        return "SNF's settings are known only for BRWMDA with GIP"
-    if "GIP" in column:
-        return "the survey seems to have left out the logistic step here"
-    return "unknown; adding the logistic step, or keeping GIP for the microbes, does not close it"
+        return "the survey does not say how the method's two parts are scaled, and no reading that we tried fits"
+    if name == "LRLSHMDA" and "Spearman" in column:
+        return "inferred: Spearman's matrix is singular, so the figure depends on how a script inverts it"
+    return "SNF's settings are known only for BRWMDA with GIP"
+
+
+def published_aucs() -> pd.DataFrame:
+    """A row for each published figure: its `method`, `metric`, value and `source`."""
+    return storage.table("published_aucs.csv").astype({"published": float})
 
 
 def comparable(data: Associations) -> bool:
@@ -67,7 +72,7 @@ def beside_published(run: Evaluation) -> pd.DataFrame:
     """An evaluation's AUCs, with the published ones where they are of the same table and protocol."""
     table = run.summary[[*AUCS, "warm_local_auc", "ndcg20"]].copy()
     columns = {"loocv": {auc: auc for auc in AUCS}, "kfold": {"global_auc": "kfold_auc"}}.get(run.splits.protocol, {})
-    published = storage.table("published_aucs.csv").set_index("method").replace("", None)
+    published = published_aucs().groupby(["method", "metric"])["published"].first().unstack()
     for ours, theirs in columns.items() if comparable(run.splits.data) else ():
-        table.insert(table.columns.get_loc(ours) + 1, f"published_{ours}", published[theirs].astype(float))
+        table.insert(table.columns.get_loc(ours) + 1, f"published_{ours}", published[theirs])
     return table

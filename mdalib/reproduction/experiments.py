@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib import storage
+from mdalib.errors import UserError
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.runner import evaluate
 from mdalib.evidence.associations import Associations
@@ -41,7 +42,11 @@ def without_disease(data: Associations, disease: str) -> Associations:
 
 def case_studies(data: Associations, method: str) -> pd.DataFrame:
     """A paper's top lists beside ours. On a table without its diseases, ours for the best-studied one."""
-    studies = storage.table("published_case_studies.csv").query("method == @method")
+    studies = storage.table("published_case_studies.csv")
+    method, held = registry.method(method).name, studies["method"].unique()
+    if method not in held:
+        raise UserError(f"We hold the published lists of {', '.join(held)} only; for {method}, use mda.predict.")
+    studies = studies[studies["method"] == method]
     if not studies["disease"].isin(data.diseases).all():
         studies = studies.assign(disease=data.best_studied, microbes="")
     fitted, parts = registry.method(method).fit(data), []

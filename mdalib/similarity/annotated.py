@@ -52,9 +52,11 @@ def _symptom(names: tuple[str, ...], ids: Ids) -> Matrix:
     return _hsdn(ids)
 
 
-def symptom(side: Side) -> Matrix:
+def symptom(side: Side, same: float = 1.0) -> Matrix:
     """For HMDAD's diseases the published symptom matrix, zeros and all; for any others, `hsdn`."""
-    return _symptom(tuple(side.data.diseases.tolist()), _ids(side)).copy()
+    similarity = _symptom(tuple(side.data.diseases.tolist()), _ids(side)).copy()
+    np.fill_diagonal(similarity, same * similarity.diagonal())
+    return similarity
 
 
 @lru_cache(maxsize=8)
@@ -95,16 +97,26 @@ def functional(side: Side) -> Matrix:
     return _functional(_ids(side, "lineage")).copy()
 
 
-def symptom_functional(side: Side) -> Matrix:
-    """How well two microbes' diseases match by symptoms: the functional similarity of CWNMF-GLapRLS."""
-    between = np.nan_to_num(symptom(side))
-    np.fill_diagonal(between, 1)
+def _through_diseases(side: Side, between: Matrix, same: float) -> Matrix:
+    """For two microbes, the mean of each of their diseases' best match among the other's."""
+    between = np.nan_to_num(between)
+    np.fill_diagonal(between, same)
     microbe, disease = side.profiles.nonzero()
     best = np.zeros(side.profiles.shape)  # each microbe's best match for each disease
     starts = np.flatnonzero(np.diff(microbe, prepend=-1))
     best[microbe[starts]] = np.maximum.reduceat(between[disease], starts)
     matched = best @ side.profiles.T
     return divide(matched + matched.T, side.degrees[:, None] + side.degrees)
+
+
+def symptom_functional(side: Side, same: float = 1.0) -> Matrix:
+    """How well two microbes' diseases match by symptoms, a disease matching itself by `same` (CWNMF-GLapRLS)."""
+    return _through_diseases(side, symptom(side), same)
+
+
+def semantic_functional(side: Side) -> Matrix:
+    """How well two microbes' diseases match in MeSH (BDSILP)."""
+    return _through_diseases(side, semantic(side), 1)
 
 
 @lru_cache(maxsize=8)

@@ -1,5 +1,7 @@
 """Measures on the association matrix itself: equations 1 to 4 of the survey (Wen et al.)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mdalib.similarity.graph import Matrix, divide
@@ -14,7 +16,9 @@ def _min_max(matrix: Matrix) -> Matrix:
 
 def gip(side: Side, bandwidth: float = 1.0) -> Matrix:
     """The Gaussian interaction profile kernel: alike if the profiles differ in few places (equation 1)."""
-    degrees = side.degrees
+    if side.denoised is not None:
+        side = replace(side, profiles=side.denoised)
+    degrees = side.profiles**2 @ side.widths
     # In place, since this may be the largest array that a method holds.
     kernel = side.overlap(2.0)
     kernel -= degrees

@@ -21,6 +21,7 @@ class Side:
     profiles: Matrix
     sizes: Matrix
     widths: Matrix
+    denoised: Matrix | None = None  # real-valued profiles, for GIP to compare in place of the 0s and 1s
 
     @property
     def info(self) -> pd.DataFrame:

@@ -74,8 +74,15 @@ def test_what_goes_with_a_real_cohort(combined, cohorts):
 
 
 def test_the_baselines_score_as_in_an_independent_trial(combined, cohorts):
-    summary = mda.evaluate(SIGNED[1:], protocol="cohorts", jobs=1).summary
-    assert summary["spearman"].tolist() == pytest.approx([0.16, 0.20, 0.32], abs=0.02)
+    summary = mda.evaluate(["Votes", "Generic"], protocol="cohorts", jobs=1).summary
+    assert summary["spearman"].tolist() == pytest.approx([0.16, 0.32], abs=0.01)
+
+
+def test_meta_analysis_of_one_other_cohort_is_that_cohorts_z(combined, cohorts):
+    found = mda.evaluate("MetaAnalysis", protocol="cohorts", only="NielsenHB_2014:UC")
+    found = found.forecasts("MetaAnalysis", "NielsenHB_2014:UC").set_index("microbe")["forecast"]
+    other = cohorts.only(["HMP_2019_ibdmdb:UC"]).effects.set_index("microbe")["z"]
+    np.testing.assert_allclose(found, other.reindex(found.index, fill_value=0))
 
 
 def test_scout_finds_planted_effects_and_its_intervals_cover(simulated):

@@ -6,6 +6,7 @@ from scipy.optimize import minimize
 from scipy.stats import truncnorm
 from tables import DATA, SD, SM, A, assert_close, assert_falls, made, scores
 
+import mdalib as mda
 from mdalib.methods.factorisation.clusterone import clusters
 from mdalib.methods.factorisation.mdlphmda import low_rank_part
 
@@ -117,5 +118,13 @@ def test_mdlphmda_solves_low_rank_representation_and_propagates_it():
     cleaned = low_rank_part(method.network(DATA), 0.3)
     assert_close(cleaned, A @ x, 0.02)
     assert method.trace(DATA).iloc[-1] < 1e-5
-    sides = inv(np.eye(7) - 0.3 * plain.both_ways(SD)) @ cleaned + cleaned @ inv(np.eye(10) - 0.3 * plain.both_ways(SM))
-    assert_close(method.fit(DATA).values, 0.7 * sides / 2)
+    kernels = plain.gip(cleaned), plain.gip(cleaned.T)
+    spread = [inv(np.eye(len(kernel)) - 0.3 * plain.both_ways(kernel)) for kernel in kernels]
+    found = mda.method("MDLPHMDA", sparsity=0.3, disease_similarity="gip").fit(DATA).values
+    assert_close(found, 0.7 * (spread[0] @ A + A @ spread[1]) / 2)
+
+
+def test_nmfmda_is_its_plain_transcription(simulated):
+    known = simulated.known.astype(float)
+    assert plain.cluster_one(np.kron(np.eye(2), np.ones((9, 9)))).sum() == 2 * 81
+    assert_close(mda.method("NMFMDA").fit(simulated).values, plain.nmfmda(known, None), 1e-6)

@@ -29,8 +29,17 @@ def test_rwrh_is_the_fixed_point_of_its_walk():
 
 
 def test_ntshmda_mixes_two_reweighted_walks():
-    first, second = (heterogeneous_walk(A * support, 0.7, 0.9, 0.5) for support in (A @ SM, SD @ A))
-    assert_close(scores("NTSHMDA"), 0.8 * first + 0.2 * second)
+    def walk(pairs):
+        stay = np.where(np.r_[A.any(axis=1), A.any(axis=0)], 0.1, 1)[:, None]
+        moves = np.block(
+            [
+                [stay[:7] * plain.by_rows(SD), 0.9 * plain.by_columns(pairs)],
+                [0.9 * plain.by_rows(pairs).T, stay[7:] * plain.by_rows(SM)],
+            ]
+        )
+        return 0.7 * np.linalg.inv(np.eye(17) - 0.3 * moves)[:7, 7:]
+
+    assert_close(scores("NTSHMDA"), 0.8 * walk(A * (A @ SM)) + 0.2 * walk(A * (SD @ A)))
 
 
 def test_the_swarm_finds_a_known_optimum_and_never_loses_its_best():
@@ -91,6 +100,6 @@ def test_nblpihmda_averages_its_states_until_they_settle():
 def test_rwhmda_is_a_walk_on_the_hypergraph():
     moves = np.zeros((10, 10))
     for disease, microbe in np.argwhere(A):
-        weights = A[disease] * SM[:, A[disease] > 0].sum(axis=1)
+        weights = A[disease] * SM.sum(axis=1)
         moves[microbe] += weights / weights.sum() / A[:, microbe].sum()
-    assert_close(scores("RWHMDA"), iterate(lambda state: state @ moves, plain.by_rows(A), 0.7))
+    assert_close(scores("RWHMDA"), iterate(lambda state: state @ moves.T, plain.by_rows(A), 0.2))

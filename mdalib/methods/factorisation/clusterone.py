@@ -53,3 +53,14 @@ def clusters(graph: Matrix, sizes: Matrix, penalty: float = 2.0, density: float 
     counted, size = merged * sizes, merged @ sizes
     inside = ((counted @ graph - graph.diagonal()) * counted).sum(axis=1)
     return merged[(size >= 3) & (inside >= density * size * (size - 1))]
+
+
+def significant(found: Matrix, graph: Matrix, sizes: Matrix, level: float = 0.001) -> Matrix:
+    """The clusters whose members have more weight inside than outside, by a one-sided Mann-Whitney test."""
+    kept = []
+    for members in found:
+        inside = graph[members] @ (sizes * members) - graph.diagonal()[members]
+        outside = graph[members] @ (sizes * ~members)
+        each = (np.repeat(weights, sizes[members].astype(int)) for weights in (inside, outside))
+        kept.append(scipy.stats.mannwhitneyu(*each, alternative="greater", method="asymptotic").pvalue < level)
+    return found[np.array(kept, bool)]

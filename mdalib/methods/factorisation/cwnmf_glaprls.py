@@ -13,12 +13,13 @@ from mdalib.methods.numerics import laplacian, smooth
 class CWNMFGLapRLS(Method):
     """Rebuild the matrix from factors fitted to the known pairs and both similarities, then smooth it on each side.
 
-    Our choice: the objective and its updates, read from the paper's prose since our copy lost its equations.
+    The objective and its updates are read from the paper's prose, since our copy lost its equations. That a disease
+    does not match itself in the functional similarity is inferred: both of its AUCs and its ablation then agree.
     """
 
     name = "CWNMF-GLapRLS"
     paper = Paper("Xu et al.", 2022, "Frontiers in Microbiology")
-    fidelity, twins, squares = "reconstructed", Twins.MERGED, 6
+    fidelity, twins, squares = "reproduced", Twins.MERGED, 6
 
     rank: int = parameter(35, between=(2, 100), about="number of factors")
     disease_fit: float = parameter(0.02, between=(0, 0.5), about="weight of the disease similarity term")
@@ -29,7 +30,7 @@ class CWNMFGLapRLS(Method):
     microbe_weight: float = parameter(0.15, between=(0, 1), about="weight of the microbe side")
     rounds: int = parameter(300, between=(0, 2000), about="multiplicative updates; 0 skips the factors", tune=False)
     disease_similarity: Recipe = "blend(gip, symptom)"
-    microbe_similarity: Recipe = "blend(gip, symptom_functional)"
+    microbe_similarity: Recipe = "blend(gip, symptom_functional(same=0))"
 
     def _rebuilt(self, network: Network) -> Matrix:
         known, diseases, microbes, sizes = network.known, network.diseases, network.microbes, network.sizes[:, None]

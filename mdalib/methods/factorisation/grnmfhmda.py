@@ -25,7 +25,7 @@ class GRNMFHMDA(Method):
     Our choice: the default values, and graphs as in the `knn` adjustment.
     """
 
-    paper = Paper("He et al.", 2018, "Frontiers in Microbiology 9:2056")
+    paper = Paper("He et al.", 2018, "Frontiers in Microbiology 9:2560")
     fidelity, twins, squares = "reconstructed", Twins.ALIKE, 20
 
     rank: int = parameter(20, between=(2, 100), about="number of factors")

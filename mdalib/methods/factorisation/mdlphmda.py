@@ -31,20 +31,20 @@ def low_rank_part(network: Network, sparsity: float) -> Matrix:
 
 @dataclass(frozen=True)
 class MDLPHMDA(Method):
-    """Split the matrix into a low-rank part and noise, then spread the low-rank part over both similarities.
+    """Split the matrix into a low-rank part and noise, then spread the known pairs over that part's GIP similarities.
 
-    Our choice: the default values, 60 rounds of the solver, and equal weights for the two sides.
+    It follows its authors' script, with 60 faster rounds of the solver.
     """
 
     paper = Paper("Qu et al.", 2019, "Frontiers in Microbiology 10:291")
-    fidelity, squares = "reconstructed", 5  # the solver magnifies rounding, so equivalent folds are not shared
+    fidelity, squares = "reproduced", 5  # the solver magnifies rounding, so equivalent folds are not shared
 
     sparsity: float = parameter(0.1, between=(0.01, 10), log=True, about="price of calling a microbe's column noise")
     restart: float = parameter(0.7, between=(0.01, 0.99), about="share of its own label that a node keeps")
-    disease_similarity: Recipe = "mean(gip, symptom)"
+    disease_similarity: Recipe = "mean(gip, symptom(same=0))"
 
     def score(self, network: Network) -> Matrix:
-        cleaned = low_rank_part(network, self.sparsity)
-        by_diseases = settle(symmetric(network.diseases), cleaned, self.restart)
-        by_microbes = settle(symmetric(network.microbes), cleaned.T, self.restart).T
+        cleaned = network.denoised(low_rank_part(network, self.sparsity))
+        by_diseases = settle(symmetric(cleaned.diseases), network.known, self.restart)
+        by_microbes = settle(symmetric(cleaned.microbes), network.known.T, self.restart).T
         return (by_diseases + by_microbes) / 2

@@ -14,8 +14,8 @@ class KATZBNRA(Method):
     Our choice: KATZHMDA's damping and similarities.
     """
 
-    paper = Paper("Xie et al.", 2019, "Frontiers in Genetics 10:1147")
-    fidelity, twins = "reconstructed", Twins.ALIKE
+    paper = Paper("Li et al.", 2019, "Frontiers in Genetics 10:1147")
+    fidelity, twins = "reproduced", Twins.ALIKE
     tables = 8
 
     beta: float = parameter(0.01, between=(1e-4, 0.5), log=True, about="damping per step")

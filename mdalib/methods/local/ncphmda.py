@@ -4,16 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins
+from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins
 from mdalib.similarity.graph import divide, unit_rows
 
 
 @dataclass(frozen=True)
 class NCPHMDA(Method):
-    """Project each side's similarities on the known pairs, and scale by the similarities' own lengths."""
+    """Project each side's similarities on the known pairs, and scale by the similarities' own lengths.
+
+    Our choice: the symptoms, which its abstract adds, are averaged with GIP.
+    """
 
     paper = Paper("Zou et al.", 2018, "Scientific Reports 8:8034")
-    fidelity, twins, squares = "specified", Twins.ALIKE, 2
+    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 2
+
+    disease_similarity: Recipe = "mean(gip, symptom)"
 
     def score(self, network: Network) -> Matrix:
         known, diseases, microbes = network.known, network.diseases, network.microbes

@@ -23,7 +23,7 @@ class BMCMDA(Method):
     Our choice: every unknown pair counts as an observed 0, and the default values are ours. It uses no similarity.
     """
 
-    paper = Paper("Shi et al.", 2018, "BMC Bioinformatics 19(9):169")
+    paper = Paper("Shi et al.", 2018, "BMC Bioinformatics 19:281")
     fidelity, twins, squares, tables = "reconstructed", Twins.ALIKE, 0, 30
 
     bound: float = parameter(

@@ -20,7 +20,7 @@ class BDSILP(Method):
     restart: float = parameter(0.7, between=(0.01, 0.99), about="share of its own label that a node keeps")
     disease_weight: float = parameter(0.5, between=(0, 1), about="weight of the disease side")
     disease_similarity: Recipe = "mean(gip, spearman, semantic)"
-    microbe_similarity: Recipe = "mean(gip, spearman, functional)"
+    microbe_similarity: Recipe = "mean(gip, spearman, semantic_functional)"
 
     def score(self, network: Network) -> Matrix:
         by_diseases = settle(symmetric(network.diseases), network.known, self.restart)
