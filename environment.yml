@@ -18,6 +18,7 @@ dependencies:
   - papermill
   - platformdirs
   - pyarrow
+  - pylatexenc
   - pyyaml
   - requests
   - scikit-learn

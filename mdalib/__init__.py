@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from mdalib import methods
+from mdalib import integrity, methods
 from mdalib.discovery.consensus import consensus
 from mdalib.discovery.predicting import predict
 from mdalib.errors import UserError
@@ -11,18 +11,21 @@ from mdalib.evaluation.audit import audit
 from mdalib.evaluation.exchange import export_splits, judge_scores
 from mdalib.evaluation.protocols import splits
 from mdalib.evaluation.runner import evaluate
+from mdalib.evaluation.several import benchmark, sensitivity
 from mdalib.evaluation.tasks import reference_task
 from mdalib.evaluation.tuning import tune
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
 from mdalib.methods import Method, Network, Question, parameter
-from mdalib.methods.registry import COMPARED, method, published
+from mdalib.methods.classifier import classifier
+from mdalib.methods.registry import COMPARED, method, published, registry
 from mdalib.names import sites
 from mdalib.names.taxa import resolve_taxa
 from mdalib.scout.candidates import discover
 from mdalib.scout.forecasting import baselines as _forecast_baselines  # noqa: F401 - importing registers them
 from mdalib.scout.forecasting.answers import forecast
 from mdalib.signatures.comparison import compare, not_found
+from mdalib.signatures.confirmation import case_study
 from mdalib.signatures.enrichment import enrich, export_gmt
 from mdalib.signatures.known import signature
 from mdalib.signatures.measured import meta_analysis
@@ -48,6 +51,9 @@ __all__ = [
     "UserError",
     "agreement",
     "audit",
+    "benchmark",
+    "case_study",
+    "classifier",
     "cohorts",
     "compare",
     "consensus",
@@ -75,6 +81,7 @@ __all__ = [
     "read_similarity",
     "reference_task",
     "resolve_taxa",
+    "sensitivity",
     "signature",
     "similarity_matrix",
     "simulate",
@@ -85,6 +92,9 @@ __all__ = [
     "unmatched",
     "update",
 ]
+
+registry()  # every method is imported now, so that a later change to one is seen
+integrity.note()
 
 
 def __getattr__(name: str) -> Any:

@@ -15,6 +15,8 @@ import numpy as np
 import pandas as pd
 import platformdirs
 
+from mdalib import integrity
+
 T = TypeVar("T")
 
 PACKAGE = Path(__file__).parent
@@ -30,6 +32,11 @@ def digest(parts: Iterable[bytes | str]) -> str:
         encoded = part.encode() if isinstance(part, str) else part
         hashed.update(b"%d:" % len(encoded) + encoded)
     return hashed.hexdigest()[:32]
+
+
+def table_digest(table: pd.DataFrame) -> str:
+    """A short name for a table's labels and values."""
+    return digest([pd.util.hash_pandas_object(table).to_numpy().tobytes(), *map(str, table.columns)])
 
 
 # Taken at import, so that it describes the code that is running even if the files are edited later.
@@ -98,6 +105,8 @@ def recall(path: Path) -> Any:
 
 def remembered(kind: str, key: Iterable[bytes | str], make: Callable[[], T]) -> T:
     """`make()`, computed once for this key and this version of the code."""
+    if not integrity.is_intact():
+        return make()
     path = cache_folder() / kind / digest([CODE, *key])
     if (value := recall(path)) is None:
         keep(path, value := make())

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 
 from mdalib.methods import registry
+from mdalib.text import LABELS
 
 # Okabe and Ito's palette, then Tol's muted one.
 BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#777777"
@@ -21,20 +22,6 @@ _DASHES = {
     "EmptyFirst": "-.",
     "DegreeProduct": (0, (6, 2)),
     "Random": (0, (1, 3)),
-}
-LABELS = {
-    "global_auc": "Global AUC",
-    "local_auc": "Local AUC",
-    "pooled_local_auc": "Pooled local AUC",
-    "warm_global_auc": "Global AUC, warm pairs",
-    "warm_local_auc": "Local AUC, warm pairs",
-    "cold_local_auc": "Local AUC, cold pairs",
-    "ndcg20": "nDCG@20",
-    "precision10": "Precision at 10",
-    "spearman": "Spearman's correlation",
-    "sign20": "Right direction in the top 20",
-    "confirmed20": "Confirmed in the top 20",
-    "detection_auc": "Detection AUC",
 }
 
 

@@ -7,6 +7,22 @@ import pandas as pd
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+LABELS = {
+    "global_auc": "Global AUC",
+    "local_auc": "Local AUC",
+    "pooled_local_auc": "Pooled local AUC",
+    "warm_global_auc": "Global AUC, warm pairs",
+    "warm_local_auc": "Local AUC, warm pairs",
+    "cold_local_auc": "Local AUC, cold pairs",
+    "aupr": "AUPR",
+    "mcc": "MCC",
+    "ndcg20": "nDCG@20",
+    "precision10": "Precision at 10",
+    "spearman": "Spearman's correlation",
+    "sign20": "Right direction in the top 20",
+    "confirmed20": "Confirmed in the top 20",
+    "detection_auc": "Detection AUC",
+}
 
 
 def tidy(cell: str) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from mdalib import __version__, storage, text
+from mdalib import __version__, processes, storage, text
 from mdalib.batch import notebooks, pages
 from mdalib.batch.notebooks import Done, Job
 from mdalib.efforts import checked_effort
@@ -119,8 +119,7 @@ def run(
     staged, finished = storage.unused_beside(out, "running"), []
     staged.mkdir(parents=True)
     LOG.info("Running %d notebook(s), %d at a time", len(planned), workers)
-    parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
-    for done in parallel(joblib.delayed(notebooks.execute)(job, staged) for job in planned):
+    for done in processes.in_parallel([(notebooks.execute, (job, staged)) for job in planned], workers):
         finished.append(done)
         state = "failed" if done.failure else "done"
         LOG.info(

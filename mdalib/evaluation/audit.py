@@ -4,16 +4,14 @@ import html
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import scipy
 
-from mdalib.evaluation import nulls, protocols
+from mdalib.evaluation import leaks, nulls, protocols
 from mdalib.evaluation.runner import evaluate
 from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, registry
 from mdalib.methods.registry import MethodLike
-from mdalib.similarity.recipes import SIDES, similarity_matrix
+from mdalib.similarity.recipes import similarity_matrix
 from mdalib.sources.catalogue import dataset
 
 AUCS = ["global_auc", "local_auc", "warm_global_auc", "warm_local_auc", "cold_local_auc"]
@@ -37,22 +35,20 @@ class Audit:
         return f"{self.table.round(3).to_html()}<ul>{items}</ul><p><b>{html.escape(self.verdict)}</b></p>"
 
 
-def _made_from_everything(method: Method, data: Associations) -> str | None:
-    """The finding, if a matrix given to the method is in effect a profile similarity of the whole table."""
-    for side, recipe in zip(SIDES, method.recipes, strict=True):
-        for table in (part.settings["table"] for part in recipe.walk() if "table" in part.settings):
-            given = similarity_matrix(data, table, side, fill=False).to_numpy()
-            known = np.triu(np.isfinite(given), 1)
-            for measure in ("gip", "cosine", "spearman", "neighbour") if len(np.unique(given[known])) > 3 else ():
-                whole = similarity_matrix(data, measure, side).to_numpy()
-                if scipy.stats.spearmanr(given[known].round(9), whole[known].round(9)).statistic > 0.99:
-                    return f"its {side} matrix is {measure!r} of the whole table, test pairs included; use the recipe"
-    return None
+def _renamed(method: Method, data: Associations, seed: int) -> tuple[Method, Associations]:
+    """The data under other names, and the method with the tables that it declares renamed to match."""
+    names, features = nulls.dealt_names(data, seed), method.features_for(data)
+
+    def similarity(side: str, table: pd.DataFrame) -> pd.DataFrame:
+        return similarity_matrix(data, table, side, fill=False).rename(index=names[side], columns=names[side])
+
+    method = method.with_tables("features", lambda side, _: features[side].rename(index=names[side]))
+    return method.with_tables("similarity", similarity), nulls.renamed(data, names)
 
 
-def _leak(table: pd.DataFrame) -> str | None:
+def _leak(table: pd.DataFrame, may_look_outside: bool) -> str | None:
     ranking = ["global_auc", "local_auc", "warm_local_auc"]
-    if (drop := (table.loc[HONEST, ranking] - table.loc[RENAMED, ranking]).max()) > 0.05:
+    if (drop := (table.loc[HONEST, ranking] - table.loc[RENAMED, ranking]).max()) > 0.05 and may_look_outside:
         return (
             f"it loses {drop:.2f} AUC when only the names change, so it draws on something outside its training "
             "records; unless that source is independent of the test pairs, its scores mean nothing"
@@ -84,7 +80,8 @@ def audit(
 
     The protocol is `loocv` up to 1,000 pairs and one round of `kfold` above. `options` go to `evaluate`.
     """
-    method, data = registry.method(method), dataset(data)
+    given, data = registry.method(method), dataset(data)
+    method = leaks.with_recipes(given, data)
     options = (protocols.affordable_options(data) if protocol is None else {"protocol": protocol}) | options
     options["seed"] = seed
     both = {"method": method, "Popularity": "Popularity"}
@@ -93,14 +90,20 @@ def audit(
         HONEST: honest.summary.loc["method"],
         ALL_DATA: evaluate(method, data, as_published=True, **options).summary.iloc[0],
         SHUFFLED: shuffle.summary.loc["method"],
-        RENAMED: evaluate(method, nulls.renamed(data, seed), **options).summary.iloc[0],
+        RENAMED: evaluate(*_renamed(method, data, seed), **options).summary.iloc[0],
         "Popularity": honest.summary.loc["Popularity"],
         f"Popularity, {SHUFFLED}": shuffle.summary.loc["Popularity"],
     }
     table = pd.DataFrame({name: row[AUCS].astype(float) for name, row in rows.items()}).T.rename_axis("condition")
     table = data.stamp(table)
-    if leak := _made_from_everything(method, data) or _leak(table):
-        return Audit(table, True, _findings(table), f"{method.name} leaks: {leak}.")
+    findings = _findings(table)
+    if len(method.fixed_similarities()) < len(given.fixed_similarities()):
+        findings.append("Its matrix came from similarity_matrix, so it is made anew from each fold's training pairs.")
+    if method.fixed_similarities() or method.features_for(data):
+        findings.append(f"Note that {leaks.FIXED}.")
+    # Our own code looks at nothing outside but such tables, and a file's names cannot be dealt with the data's.
+    if leak := leaks.made_from_the_pairs(method, data) or _leak(table, method.runs_foreign_code):
+        return Audit(table, True, findings, f"{method.name} leaks: {leak}.")
     verdict = f"No leak found in {method.name}."
     if pd.notna(table.loc[HONEST, "warm_local_auc"]):
         gap = honest.leaderboard("warm_local_auc", seed=seed).loc["method"]
@@ -111,4 +114,4 @@ def audit(
         else:
             standing = "cannot be told from"
         verdict += f" On warm pairs within a disease it {standing} Popularity ({gap['difference']:+.3f} AUC)."
-    return Audit(table, False, _findings(table), verdict)
+    return Audit(table, False, findings, verdict)

@@ -1,10 +1,15 @@
-"""Finished folds, kept by data, method, parameters, split and code, so that a killed run continues."""
+"""Finished folds, kept by data, method, parameters, split and code, so that a killed run continues.
 
+Only the folds of our own, unchanged code are kept. A user's method can depend on anything, so it is always run.
+"""
+
+import dataclasses
 from functools import cache
 from importlib import metadata
 
-from mdalib import storage
-from mdalib.evaluation.fingerprint import fingerprint
+import pandas as pd
+
+from mdalib import integrity, storage
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import Outcome
 from mdalib.methods import Method
@@ -18,10 +23,22 @@ def _libraries() -> str:
     return " ".join(found.version for found in named if found)
 
 
+def _settings(method: Method) -> list[str]:
+    parts = [type(method).__name__, *(storage.table_digest(table) for _, table in method.fixed_similarities())]
+    for field in dataclasses.fields(method):
+        value = getattr(method, field.name)
+        if isinstance(value, Method):
+            parts += _settings(value)
+        elif not isinstance(value, pd.DataFrame):
+            parts.append(repr(value))
+    return parts
+
+
 def key_of(method: Method) -> list[str] | None:
     """All that decides a method's scores on given data; None if that cannot be told."""
-    behaviour = fingerprint(method)
-    return [storage.CODE, _libraries(), extensions.version(), healthy.version(), behaviour] if behaviour else None
+    if method.runs_foreign_code or not integrity.is_intact():
+        return None
+    return [storage.CODE, _libraries(), extensions.version(), healthy.version(), *_settings(method)]
 
 
 class FoldCache:
@@ -31,9 +48,7 @@ class FoldCache:
         self._splits, self._folder = splits, None
         if enabled and (key := key_of(method)):
             key += [splits.checksum, str(as_published)]
-            # A user's method may read a file that no fingerprint sees, so one fit's scores stand witness.
-            witness = method.fit(next(iter(splits)).train).values.tobytes() if method.runs_foreign_code else b""
-            self._folder = storage.cache_folder() / "folds" / storage.digest([*key, witness])
+            self._folder = storage.cache_folder() / "folds" / storage.digest(key)
 
     def _key(self, number: int) -> bytes:
         return self._splits.parts[number].held.tobytes()

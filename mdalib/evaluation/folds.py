@@ -13,6 +13,7 @@ from mdalib.evidence.associations import Associations
 class Split(NamedTuple):
     name: str
     held: np.ndarray  # positions of the held-out records
+    repeat: int = 1
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from mdalib.ties import TOLERANCE
 
 # These are means of values that each belong to a disease, so a jackknife over diseases gives their intervals.
 MEANS = ("global_auc", "local_auc", "warm_global_auc", "warm_local_auc", "ndcg20", "precision10")
+POOLED = ("aupr", "mcc")  # these are of a whole split, and are worked out again without each disease
 ALL = (
     *("global_auc", "local_auc", "pooled_local_auc", "warm_global_auc", "warm_local_auc"),
     *("cold_global_auc", "cold_local_auc", "aupr", "ndcg20", "precision10", "mcc"),
@@ -22,7 +23,8 @@ def values(pairs: Pairs, metric: str) -> tuple[np.ndarray, np.ndarray]:
         ranked, width = np.isfinite(pairs[metric]), diseases.max() + 1
         lists, owner = np.unique((pairs["split"] * width + diseases)[ranked], return_inverse=True)
         return np.bincount(owner, pairs[metric][ranked]), lists % width
-    above, tied, count = (pairs["local_" * ("local" in metric) + name] for name in ("above", "tied", "candidates"))
+    scope = "local_" if "local" in metric else ""
+    above, tied, count = (pairs[scope + name] for name in ("above", "tied", "candidates"))
     use = count > 0
     if metric.startswith(("warm", "cold")):
         use &= pairs["warm"] == metric.startswith("warm")
@@ -62,28 +64,53 @@ def roc(pairs: Pairs, kind: str = "global") -> pd.DataFrame:
     return pd.DataFrame({"fpr": false, "tpr": true})
 
 
-def _average_precision(pairs: Pairs) -> float:
+def _average_precision(pairs: Pairs, weight: float = 1) -> float:
     false = pairs["above"] + pairs["tied"]
     order = np.lexsort((-pairs["score"], false))
     false, score = false[order], pairs["score"][order]
     last = np.append((np.diff(false) > 0) | (-np.diff(score) > TOLERANCE * np.abs(score[1:])), True)
     true = np.flatnonzero(last)[last.cumsum() - last] + 1  # tied pairs share the threshold of the last of them
-    return float(np.mean(true / (true + false)))
+    return float(np.mean(true / (true + false / weight)))
 
 
-def _mcc(pairs: Pairs) -> float:
-    positives, negatives, true = len(pairs["called"]), pairs["candidates"].mean(), pairs["called"].sum()
-    false = pairs["calls"].mean() - true / len(np.unique(pairs["split"]))
+def _mcc(pairs: Pairs, weight: float = 1) -> float:
+    positives, true = weight * len(pairs["called"]), weight * pairs["called"].sum()
+    negatives, false = pairs["candidates"].mean(), pairs["calls"].mean() - true / len(np.unique(pairs["split"]))
     spread = (true + false) * (positives + negatives - true - false) * positives * negatives
     return (true * negatives - false * positives) / np.sqrt(spread) if spread > 0 else 0.0
 
 
+def subset(pairs: Pairs, keep: np.ndarray) -> Pairs:
+    return {name: column[keep] for name, column in pairs.items()}
+
+
+def _parts(pairs: Pairs, pooled: bool) -> list[Pairs]:
+    return [pairs] if pooled else [subset(pairs, pairs["split"] == number) for number in np.unique(pairs["split"])]
+
+
+def by_disease(pairs: Pairs, metric: str, pooled: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Each disease's total and count, such that the metric is the sum of the totals over that of the counts."""
+    if metric in MEANS:
+        each, diseases = values(pairs, metric)
+        owner = np.unique(diseases, return_inverse=True)[1]
+        return np.bincount(owner, each), np.bincount(owner)
+    measure, parts = _average_precision if metric == "aupr" else _mcc, _parts(pairs, pooled)
+    diseases, counts = np.unique(pairs["disease"], return_counts=True)
+    whole = np.array([measure(part) for part in parts])
+    without = np.tile(whole, (len(diseases), 1))
+    for number, part in enumerate(parts):
+        for disease in np.unique(part["disease"]):
+            # The other test pairs are weighted up, so that their share among the candidates stays as it was.
+            if (others := part["disease"] != disease).any():
+                without[diseases.searchsorted(disease), number] = measure(subset(part, others), 1 / others.mean())
+    # The jackknife's pseudo-values, centred on the metric itself.
+    totals = whole.mean() * counts.sum() - without.mean(axis=1) * (counts.sum() - counts)
+    return totals + counts * (whole.mean() - totals.sum() / counts.sum()), counts
+
+
 def summarise(pairs: Pairs, pooled: bool) -> dict[str, float]:
     """Every metric. `aupr` and `mcc` are means over splits, unless the splits are `pooled` as in leave-one-out."""
-    cuts = 1 if pooled else np.flatnonzero(np.diff(pairs["split"])) + 1
-    parts = [
-        dict(zip(pairs, part, strict=True)) for part in zip(*(np.split(c, cuts) for c in pairs.values()), strict=True)
-    ]
+    parts = _parts(pairs, pooled)
     false, true = _pooled_local_curve(pairs)
     found = {
         "pooled_local_auc": float(np.trapezoid(true, false)),

@@ -20,11 +20,28 @@ def shuffled(data: Associations, seed: int = 0) -> Associations:
     return data.with_records(records, f"{data.name}, shuffled", diseases=data.disease_info, microbes=data.microbe_info)
 
 
-def renamed(data: Associations, seed: int = 0) -> Associations:
-    """The same records and annotations with the names dealt anew. Only knowledge from outside can notice."""
-    rng, records, tables = np.random.default_rng(seed), data.records, []
-    for side, info in (("disease", data.disease_info), ("microbe", data.microbe_info)):
-        names = dict(zip(info.index, rng.permutation(info.index), strict=True))
-        records[side] = records[side].map(names)
-        tables.append(info.rename(index=names))
-    return data.with_records(records, f"{data.name}, renamed", diseases=tables[0], microbes=tables[1])
+def dealt_names(data: Associations, seed: int = 0) -> dict[str, dict[str, str]]:
+    """For each side, a new name for each old one.
+
+    A microbe takes the name of one in its own family, or above that rank its phylum, so that looking up a name's
+    taxonomy is not taken for a leak.
+    """
+    rng, lineages = np.random.default_rng(seed), data.microbe_info["lineage"]
+    family, phylum = (lineages.str.extract(rf"\b{letter}__([^|]+)")[0] for letter in "fp")
+    relatives = data.microbes.to_series().groupby(family.fillna(phylum).fillna(""))
+    return {
+        "disease": dict(zip(data.diseases, rng.permutation(data.diseases), strict=True)),
+        "microbe": relatives.transform(lambda own: rng.permutation(own.to_numpy())).to_dict(),
+    }
+
+
+def renamed(data: Associations, names: dict[str, dict[str, str]]) -> Associations:
+    """The same records and annotations under `dealt_names`. Only knowledge from outside can notice."""
+    records = data.records
+    for side, new in names.items():
+        records[side] = records[side].map(new)
+    diseases, microbes = (
+        data.disease_info.rename(index=names["disease"]),
+        data.microbe_info.rename(index=names["microbe"]),
+    )
+    return data.with_records(records, f"{data.name}, renamed", diseases=diseases, microbes=microbes)

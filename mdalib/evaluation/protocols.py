@@ -27,7 +27,8 @@ def _grouped(groups: np.ndarray, what: str, seed: int, folds: int, repeats: int)
     for repeat in range(whole_number("repeats", repeats, 1)):
         dealt = deal(groups, folds, rng)
         splits += [
-            Split(f"repeat {repeat + 1} fold {fold + 1}", np.flatnonzero(dealt == fold)) for fold in range(folds)
+            Split(f"repeat {repeat + 1} fold {fold + 1}", np.flatnonzero(dealt == fold), repeat + 1)
+            for fold in range(folds)
         ]
     return splits
 

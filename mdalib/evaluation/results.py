@@ -8,19 +8,29 @@ import numpy as np
 import pandas as pd
 
 from mdalib.errors import UserError, choose
-from mdalib.evaluation import metrics, statistics
+from mdalib.evaluation import latex, metrics, statistics
 from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.leaks import LEAKING
+from mdalib.evaluation.metrics import ALL, MEANS, POOLED
 from mdalib.evaluation.outcomes import COLUMNS, Outcome
 from mdalib.ties import chance_within
 
-LEAKING = "leaking: the similarities saw the test pairs"
+PAPER_METRICS = ("global_auc", "aupr", "ndcg20")
 
 
 class Evaluation:
     """Several methods on the same splits. `summary` has a row for each."""
 
-    def __init__(self, splits: Splits, outcomes: dict[str, list[Outcome]], as_published: bool = False) -> None:
+    def __init__(
+        self,
+        splits: Splits,
+        outcomes: dict[str, list[Outcome]],
+        as_published: bool = False,
+        notes: dict[str, str] | None = None,
+    ) -> None:
+        self.notes = notes or dict.fromkeys(outcomes, "")
         self.splits, self.as_published, self._outcomes = splits, as_published, outcomes
+        self._pooled = splits.protocol == "loocv"
         self._pairs: dict[str, metrics.Pairs] = {}
         for name, folds in outcomes.items():
             columns = np.concatenate([fold.pairs for fold in folds]).T
@@ -39,7 +49,7 @@ class Evaluation:
     def summary(self) -> pd.DataFrame:
         """The metrics, the numbers of test pairs scored and not, and the seconds that the fits took."""
         rows = [
-            metrics.summarise(self._pairs[name], pooled=self.splits.protocol == "loocv")
+            metrics.summarise(self._pairs[name], self._pooled)
             | {
                 "test_pairs": sum(len(fold.pairs) for fold in folds),
                 "unscored_pairs": sum(fold.unscored for fold in folds),
@@ -58,11 +68,11 @@ class Evaluation:
             "microbe": data.microbes[own["microbe"].astype(int)],
         }
         counts = {name: own[name].astype(int) for name in COLUMNS[4:10]}
-        return self._marked(pd.DataFrame(names | {"score": own["score"], "warm": own["warm"] == 1} | counts))
+        return self._marked(pd.DataFrame(names | {"score": own["score"], "warm": own["warm"] == 1} | counts), method)
 
     def roc(self, method: str, kind: str = "global") -> pd.DataFrame:
         """A ROC curve: "global", "local" or "pooled_local"."""
-        return self._marked(metrics.roc(self._pairs[choose("method", method, self._pairs)], kind))
+        return self._marked(metrics.roc(self._pairs[choose("method", method, self._pairs)], kind), method)
 
     def hits(self, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000)) -> pd.DataFrame:
         """How many test pairs rank within the top N of all candidates."""
@@ -79,17 +89,64 @@ class Evaluation:
         return self._marked(counted.sort_values(ascending=False, kind="stable").reset_index())
 
     def leaderboard(self, metric: str = "ndcg20", baseline: str | None = None, seed: int = 0) -> pd.DataFrame:
-        """Methods by a metric, with 95% intervals, and paired differences from Popularity or another `baseline`."""
-        baseline = baseline or ("Popularity" if "Popularity" in self._pairs else None)
-        metric = choose("metric with an interval", metric, metrics.MEANS)
-        each = {name: metrics.values(own, metric) for name, own in self._pairs.items()}
-        diseases, owner = np.unique(each[self.methods[0]][1], return_inverse=True)  # the same for every method
-        if not len(diseases):
+        """Methods by a metric, with 95% intervals and paired differences from a `baseline`.
+
+        By default that is Popularity, or where the run lacks it, the first method: so put the whole method before its
+        ablations.
+        """
+        baseline = baseline or ("Popularity" if "Popularity" in self._pairs else self.methods[0])
+        metric = choose("metric with an interval", metric, (*metrics.MEANS, *metrics.POOLED))
+        each = {name: metrics.by_disease(own, metric, self._pooled) for name, own in self._pairs.items()}
+        counts = each[self.methods[0]][1]  # the same for every method
+        if not len(counts):
             raise UserError(
                 f"No test pair counts towards {metric} in this protocol; the nearest metric is 'local_auc'."
             )
-        totals = pd.DataFrame({name: np.bincount(owner, values) for name, (values, _) in each.items()})
-        return self._marked(statistics.compare(totals, np.bincount(owner), metric, baseline, seed))
+        totals = pd.DataFrame({name: own for name, (own, _) in each.items()})
+        return self._marked(statistics.compare(totals, counts, metric, baseline, seed, -1 if metric == "mcc" else 0))
+
+    @cached_property
+    def by_repeat(self) -> pd.DataFrame:
+        """The metrics of each method in each repeat of the folds. A protocol without repeats has one."""
+        repeats = np.array([part.repeat for part in self.splits.parts])
+        rows = {
+            (name, repeat): metrics.summarise(metrics.subset(own, repeats[own["split"]] == repeat), self._pooled)
+            for name, own in self._pairs.items()
+            for repeat in np.unique(repeats[own["split"]]).tolist()
+        }
+        return pd.DataFrame(rows).T.rename_axis(["method", "repeat"])
+
+    def results(self, metrics: Sequence[str] | str = PAPER_METRICS) -> pd.DataFrame:
+        """A row for each method and metric: its `mean`, its `sd` over repeats, and its 95% interval over diseases.
+
+        The `sd` says only how much the dealing of the folds matters. The interval says how far the figure generalises.
+        """
+        parts = []
+        for metric in dict.fromkeys(
+            choose("metric", own, ALL) for own in ([metrics] if isinstance(metrics, str) else metrics)
+        ):
+            spread = self.by_repeat[metric].groupby("method").std()
+            table = pd.DataFrame({"metric": metric, "mean": self.summary[metric], "sd": spread}, self.summary.index)
+            has_interval = metric in (*MEANS, *POOLED) and table["mean"].notna().all()
+            bounds = self.leaderboard(metric) if has_interval else pd.DataFrame()
+            parts.append(table.join(bounds.reindex(columns=["low", "high"])).assign(note=pd.Series(self.notes)))
+        table = pd.concat(parts).rename_axis("method").reset_index()
+        table.insert(0, "task", f"{self.splits.data.name} {self.splits.protocol}")
+        return self.splits.data.stamp(table)
+
+    def to_latex(
+        self,
+        metrics: Sequence[str] | str = PAPER_METRICS,
+        digits: int = 3,
+        intervals: bool = False,
+        caption: str | None = None,
+    ) -> str:
+        """`results` as a LaTeX table that needs no package, with the best in bold.
+
+        A cell has the mean and the standard deviation over repeats, or with `intervals` the 95% interval. A `caption`
+        makes it a floating table. Names and the caption are printed as they are.
+        """
+        return latex.to_latex(self.results(metrics), digits, intervals, caption)
 
     def plot_roc(self, kind: str = "global", ax: Any = None, published: pd.Series | None = None) -> Any:
         """Draw the ROC curves, with any `published` AUCs beside ours."""
@@ -102,10 +159,21 @@ class Evaluation:
     def title(self, what: str) -> str:
         """A heading for a figure of this evaluation."""
         title = f"{what}: {self.splits.protocol} on {self.splits.data.title}"
-        return f"{title} (leaking)" if self.as_published else title
+        leaking = [name for name, note in self.notes.items() if note.startswith(LEAKING)]
+        if leaking and not self.as_published:
+            return f"{title} (leaking: {', '.join(leaking)})"
+        return f"{title} (leaking)" if leaking else title
 
-    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        return self.splits.data.stamp(table.assign(note=LEAKING) if self.as_published else table)
+    def _marked(self, table: pd.DataFrame, method: str | None = None) -> pd.DataFrame:
+        """With a `note` if any method has one: each row's own, or in a table of them all, the gravest."""
+        if any(self.notes.values()):
+            if method:
+                table = table.assign(note=self.notes[choose("method", method, self.notes)])
+            elif table.index.name == "method":
+                table = table.assign(note=pd.Series(self.notes))
+            else:
+                table = table.assign(note=max(self.notes.values(), key=lambda own: (own.startswith(LEAKING), own)))
+        return self.splits.data.stamp(table)
 
     def __repr__(self) -> str:
         return f"{self.splits!r}\n{self.summary.to_string(float_format='{:.4f}'.format)}"

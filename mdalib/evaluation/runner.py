@@ -1,5 +1,6 @@
 """`evaluate`: every method on every split, with each distinct fit done once."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mdalib.errors import UserError, choose, whole_number
-from mdalib.evaluation import protocols, workers
+from mdalib.evaluation import leaks, protocols, workers
 from mdalib.evaluation.cache import FoldCache
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import COLUMNS, Outcome
@@ -25,11 +26,12 @@ from mdalib.methods.registry import MethodLike
 from mdalib.sources import measured
 from mdalib.sources.catalogue import dataset
 
+Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
 BATCH_SECONDS = 0.5  # about the most work that an interruption loses, and the least that is worth a worker
 SMALL = 100_000  # cells: up to here a fit is quick enough to time before planning
 
 
-def labelled(methods: MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]) -> dict[str, Method]:
+def labelled(methods: Methods) -> dict[str, Method]:
     """Methods under their names; those that share a name show the parameters that they change."""
     if isinstance(methods, Mapping):
         return {label: registry.method(method) for label, method in methods.items()}
@@ -113,7 +115,7 @@ def _cohort_splits(
 
 
 def evaluate(
-    methods: MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike],
+    methods: Methods,
     data: Associations | str | None = None,
     protocol: str | Splits = "loocv",
     *,
@@ -139,7 +141,9 @@ def evaluate(
     if isinstance(protocol, str) and choose("protocol", protocol, [*protocols.PROTOCOLS, "cohorts"]) == "cohorts":
         if as_published:
             raise UserError("The cohorts protocol has no published form; leave out as_published.")
-        return patients.run(chosen, _cohort_splits(data, **options), jobs, scheduler, cache, progress)
+        held_out = _cohort_splits(data, **options)
+        chosen = {label: leaks.with_recipes(method, held_out.data) for label, method in chosen.items()}
+        return patients.run(chosen, held_out, jobs, scheduler, cache, progress)
     if data is None and not isinstance(protocol, Splits):
         raise UserError("Name the data, such as 'hmdad'; only protocol='cohorts' needs none.")
     data = protocol.data if data is None else data  # type: ignore[union-attr]
@@ -148,6 +152,11 @@ def evaluate(
         raise UserError(f"These splits are already made; give {next(iter(options))} to mda.splits.")
     if splits is protocol and splits.protocol != "transfer" and dataset(data) != splits.data:
         raise UserError(f"These splits are of another table, {splits.data.name}; pass splits.data as the data.")
+    chosen = {label: leaks.with_recipes(method, splits.data) for label, method in chosen.items()}
+    notes = {label: leaks.note_on(method, splits.data, as_published) for label, method in chosen.items()}
+    for label, note in notes.items():
+        if note.startswith(leaks.LEAKING) and not as_published and progress:
+            logging.getLogger("mdalib").warning("%s is %s. Give a recipe, such as 'gip', in its place.", label, note)
     work = {label: _Work(label, method, splits, as_published, cache) for label, method in chosen.items()}
     done, total = sum(len(own.done) for own in work.values()), sum(own.total for own in work.values())
     with (
@@ -158,4 +167,4 @@ def evaluate(
             work[label].done |= outcomes
             work[label].cache.save(outcomes)
             count(len(outcomes))
-    return Evaluation(splits, {label: own.outcomes() for label, own in work.items()}, as_published)
+    return Evaluation(splits, {label: own.outcomes() for label, own in work.items()}, as_published, notes)

@@ -1,6 +1,6 @@
 """Searching a method's declared ranges inside the training data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,7 +19,7 @@ from mdalib.methods.registry import MethodLike
 class Tuned(Method, listed=False):
     """A method that chooses its parameters anew from whatever it is fitted on, so that evaluating it is nested."""
 
-    squares = 0
+    takes_features = True
 
     base: Method
     parameters: tuple[str, ...]
@@ -29,6 +29,10 @@ class Tuned(Method, listed=False):
     results: pd.DataFrame | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        # Its network is the one that its base would be given.
+        for name in ("disease_similarity", "microbe_similarity", "disease_features", "microbe_features"):
+            object.__setattr__(self, name, getattr(self.base, name))
+        object.__setattr__(self, "signed", self.base.signed)
         super().__post_init__()
         object.__setattr__(self, "name", f"tuned {self.base.name}")
 
@@ -58,7 +62,15 @@ class Tuned(Method, listed=False):
         return self._winner(self.results)
 
     def score(self, network: Network) -> Matrix:
-        return self._winner(self.search(network.data, jobs=1, cache=False, progress=False)).fit(network.data).values
+        winner = self._winner(self.search(network.data, jobs=1, cache=False, progress=False))
+        return winner.run(network)
+
+    @property
+    def uses_similarities(self) -> bool:
+        return self.base.uses_similarities
+
+    def with_tables(self, kind: str, change: Callable[[str, pd.DataFrame], Any]) -> "Tuned":
+        return replace(self, base=self.base.with_tables(kind, change))
 
     def check_memory(self, diseases: int, microbes: int) -> None:
         self.base.check_memory(diseases, microbes)

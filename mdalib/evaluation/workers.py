@@ -1,18 +1,23 @@
 """Fitting and judging folds: here, in local processes, or on a Dask cluster."""
 
+import logging
 import pickle
+import sys
+import sysconfig
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
 
 import numpy as np
 
+from mdalib import integrity, processes, storage
 from mdalib.errors import UserError
-from mdalib.evaluation.fingerprint import own_modules
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import COLUMNS, Outcome, judge
 from mdalib.methods import Method
@@ -87,7 +92,7 @@ class Batch:
             pairs = np.empty((0, len(COLUMNS)))
             if fold.test.any():
                 network = self.method.network(fold.train, merge=whole is None)
-                if whole and self.method.squares:  # the one place where test pairs can reach a method
+                if whole and self.method.uses_similarities:  # the one place where test pairs can reach a method
                     network.diseases = whole.diseases[np.ix_(fold.diseases, fold.diseases)]
                     network.microbes = whole.microbes[np.ix_(fold.microbes, fold.microbes)]
                 pairs = judge(self.method.run(network), fold, self.splits.protocol)
@@ -115,32 +120,57 @@ def _connect(stack: ExitStack, scheduler: str) -> None:
     stack.enter_context(joblib.parallel_config(backend="dask", wait_for_workers_timeout=600))
 
 
-def _can_travel(method: Method, stack: ExitStack) -> bool:
-    """Have a user's code sent as it is now, since a worker may hold an older import of it, or none."""
+def _is_own(module: ModuleType) -> bool:
+    """Whether a module is the user's own source: neither Python's, ours, nor installed, for all or with --user."""
+    file = Path(vars(module).get("__file__") or "")
+    installed = {"site-packages", "dist-packages"}.intersection(file.parts)
+    ours = file.is_relative_to(storage.PACKAGE) or file.is_relative_to(sysconfig.get_path("stdlib"))
+    return file.suffix == ".py" and not installed and not ours
+
+
+def _send_as_it_is_now(stack: ExitStack) -> None:
+    """Have a user's modules sent by value, since a worker may hold an older import of them, or none."""
     import cloudpickle
 
-    for module in own_modules(method):
-        if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+    for name, module in list(sys.modules.items()):
+        listed = name in cloudpickle.list_registry_pickle_by_value()
+        if type(module) is ModuleType and module.__name__ == name != "__main__" and not listed and _is_own(module):
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
+
+
+def _can_travel(method: Method) -> bool:
+    import cloudpickle
+
     try:
         return bool(cloudpickle.dumps(method))
-    except (TypeError, pickle.PicklingError):  # it holds a lock, a connection or the like
+    except (TypeError, pickle.PicklingError) as error:  # it holds a lock, a connection or the like
+        logging.getLogger("mdalib").warning("%s runs in this process, as it cannot be sent: %s", method.name, error)
         return False
+
+
+def _run_if_same(number: int, job: Job, code: str | None) -> tuple[int, tuple[str, dict] | None]:
+    """A local worker that imported the library after its files were edited hands the job back."""
+    return number, job.run() if code in (None, storage.CODE) else None
 
 
 def spread(batches: Sequence[Job], jobs: int, scheduler: str | None) -> Generator[tuple[str, dict], None, None]:
     """Each batch's outcomes as it finishes. Closing the iterator stops the workers."""
-    import joblib
-
+    if not integrity.is_intact():  # a worker would run the library as it is in its files
+        yield from (batch.run() for batch in batches)
+        return
     with ExitStack() as stack:
         foreign = {batch.label: batch.method for batch in batches if batch.method.runs_foreign_code}
-        stay = {label for label, method in foreign.items() if not _can_travel(method, stack)}
+        if foreign:
+            _send_as_it_is_now(stack)
+        stay = {label for label, method in foreign.items() if not _can_travel(method)}
         yield from (batch.run() for batch in batches if batch.label in stay)
         if scheduler:
             _connect(stack, scheduler)
-        parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         # Neither stopping early nor the routine renewal of a worker that has grown is news to the user.
         warnings.filterwarnings("ignore", r"\d+ tasks|A worker stopped", UserWarning, "joblib")
-        sent = (joblib.delayed(type(batch).run)(batch) for batch in batches if batch.label not in stay)
-        yield from stack.enter_context(closing(parallel(sent)))
+        local = not on_a_cluster()
+        code = storage.CODE if local else None
+        calls = [(_run_if_same, (n, batch, code)) for n, batch in enumerate(batches) if batch.label not in stay]
+        for number, done in stack.enter_context(closing(processes.in_parallel(calls, jobs, local))):
+            yield done or batches[number].run()

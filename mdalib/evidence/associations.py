@@ -51,12 +51,13 @@ class Associations:
         versions: tuple[Version, ...] = (),
     ) -> None:
         self.name, self.ledger, self.versions = name, ledger, versions
-        self.disease_info = _entities("disease", OF_DISEASE, records, diseases)
-        self.microbe_info = _entities("microbe", OF_MICROBE, records, microbes)
+        self._disease_info = _entities("disease", OF_DISEASE, records, diseases)
+        self._microbe_info = _entities("microbe", OF_MICROBE, records, microbes)
         check_size(*self.shape)
         self._findings = Findings.from_records(records, details_in(records) if details is None else details)
         self.rows = self.diseases.get_indexer(self.field("disease"))
         self.columns = self.microbes.get_indexer(self.field("microbe"))
+        self.rows.flags.writeable = self.columns.flags.writeable = False
 
     @classmethod
     def from_full_records(cls, table: pd.DataFrame, name: str, **options: Any) -> "Associations":
@@ -76,13 +77,22 @@ class Associations:
             return self.name
         return f"{self.name} ({'; '.join(map(str, self.versions))})"
 
+    # Every fold shares these two tables. pandas copies on write, so an edit to what is returned never reaches them.
+    @property
+    def disease_info(self) -> pd.DataFrame:
+        return self._disease_info.copy(deep=False)
+
+    @property
+    def microbe_info(self) -> pd.DataFrame:
+        return self._microbe_info.copy(deep=False)
+
     @property
     def diseases(self) -> pd.Index:
-        return self.disease_info.index
+        return self._disease_info.index
 
     @property
     def microbes(self) -> pd.Index:
-        return self.microbe_info.index
+        return self._microbe_info.index
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -196,9 +206,9 @@ class Associations:
         part.ledger, part.rows, part.columns = None, self.rows[keep], self.columns[keep]
         part._findings = self._findings.subset(keep)
         if diseases is not None:
-            part.disease_info, part.rows = self.disease_info[diseases], (diseases.cumsum() - 1)[part.rows]
+            part._disease_info, part.rows = self._disease_info[diseases], (diseases.cumsum() - 1)[part.rows]
         if microbes is not None:
-            part.microbe_info, part.columns = self.microbe_info[microbes], (microbes.cumsum() - 1)[part.columns]
+            part._microbe_info, part.columns = self._microbe_info[microbes], (microbes.cumsum() - 1)[part.columns]
         return part
 
     def filter(self, query: str | None = None, **values: Any) -> "Associations":

@@ -115,8 +115,7 @@ class Cohorts:
     @cached_property
     def checksum(self) -> str:
         tables = [self._table, self._effects, *(self.samples[name] for name in sorted(self.samples))]
-        rows = [pd.util.hash_pandas_object(table).to_numpy().tobytes() for table in tables]
-        return storage.digest([*rows, *(" ".join(table.columns) for table in tables)])
+        return storage.digest(map(storage.table_digest, tables))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cohorts) and self.checksum == other.checksum

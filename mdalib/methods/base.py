@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -16,7 +17,7 @@ from mdalib.methods.network import Network
 from mdalib.methods.prediction import Prediction
 from mdalib.methods.question import Question
 from mdalib.similarity.graph import Matrix
-from mdalib.similarity.recipes import Parsed, Recipe, Twins, parse
+from mdalib.similarity.recipes import SIDES, Parsed, Recipe, Twins, parse
 
 REGISTRY: dict[str, type["Method"]] = {}
 
@@ -34,6 +35,7 @@ class Method:
     paper: ClassVar[Paper | None] = None
     fidelity: ClassVar[str] = ""
     signed: ClassVar[bool] = False  # whether a score above 0 means raised in patients, and one below 0 lowered
+    takes_features: ClassVar[bool] = False  # of our own methods, only the wrappers do
     twins: ClassVar[Twins] = Twins.DISTINCT
     # Arrays alive at the peak of a fit: those as large as the heterogeneous network, and those shaped like `known`.
     squares: ClassVar[int] = 1
@@ -41,6 +43,9 @@ class Method:
 
     disease_similarity: Recipe = "gip"
     microbe_similarity: Recipe = "gip"
+    # Your own tables, with a row for each name. `score` finds them in the network, in its order.
+    disease_features: pd.DataFrame | None = None
+    microbe_features: pd.DataFrame | None = None
     seed: int = 0
 
     def __init_subclass__(cls, listed: bool = True) -> None:
@@ -62,6 +67,12 @@ class Method:
         if any(isinstance(value, dataclasses.Field) for value in vars(type(self)).values()):
             raise UserError(f"{self.name} declares parameters, so it needs @dataclass(frozen=True) above it.")
         whole_number("seed", self.seed, 0)
+        for side in SIDES:
+            features = getattr(self, f"{side}_features")
+            if features is not None and self.is_built_in() and not self.takes_features:
+                raise UserError(f"{self.name} uses no features; give it a {side}_similarity, or use mda.classifier.")
+            if features is not None and not isinstance(features, pd.DataFrame):
+                raise UserError(f"{side}_features must be a DataFrame whose index has the {side}s' names.")
         self.recipes  # noqa: B018 - a bad recipe should fail now, not in the middle of a run
 
     def score(self, network: Network) -> Matrix:
@@ -100,7 +111,8 @@ class Method:
         if not isinstance(data, Associations):
             raise UserError(f"Expected associations, not a {type(data).__name__}; use mda.load or mda.read first.")
         self.check_memory(*data.shape)
-        return Network(data, self.recipes, merge and self.treats_twins == Twins.MERGED)
+        features = self.disease_features, self.microbe_features
+        return Network(data, self.recipes, merge and self.treats_twins == Twins.MERGED, features)
 
     def run(self, network: Network) -> Matrix:
         """`score`, checked and with a column for every microbe."""
@@ -152,7 +164,27 @@ class Method:
     @cached_property
     def treats_twins(self) -> Twins:
         """What the method and its microbe similarity both allow."""
-        return min(self.twins, self.recipes[1].twins)
+        return min(self.twins, self.recipes[1].twins) if self.microbe_features is None else Twins.DISTINCT
+
+    @property
+    def uses_similarities(self) -> bool:
+        return bool(self.squares)
+
+    def fixed_similarities(self) -> list[tuple[str, pd.DataFrame]]:
+        """The side and matrix of each similarity that was given as a table or a file."""
+        parts = ((side, part) for side, recipe in zip(SIDES, self.recipes, strict=True) for part in recipe.walk())
+        return [(side, part.settings["table"]) for side, part in parts if "table" in part.settings]
+
+    def features_for(self, data: Associations) -> dict[str, pd.DataFrame]:
+        """The features of each side that has any, with a row for each of the data's names."""
+        sides = [side for side in SIDES if getattr(self, f"{side}_features") is not None]
+        return {side: getattr(self.network(data), f"{side}_features") for side in sides}
+
+    def with_tables(self, kind: str, change: Callable[[str, pd.DataFrame], Any]) -> Self:
+        """The same method with `change(side, table)` for each "similarity", or each "features", given as a table."""
+        given = {f"{side}_{kind}": (side, getattr(self, f"{side}_{kind}")) for side in SIDES}
+        changed = {name: change(side, own) for name, (side, own) in given.items() if isinstance(own, pd.DataFrame)}
+        return dataclasses.replace(self, **changed) if changed else self
 
     @property
     def changes(self) -> dict[str, Any]:

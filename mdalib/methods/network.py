@@ -7,11 +7,15 @@ from functools import cached_property
 from typing import SupportsFloat
 
 import numpy as np
+import pandas as pd
 
 from mdalib.evidence.associations import Associations
+from mdalib.similarity.annotated import own_features
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import Parsed
 from mdalib.similarity.side import both_sides
+
+Features = tuple[pd.DataFrame | None, pd.DataFrame | None]
 
 
 def twin_groups(known: Matrix) -> tuple[Matrix, Matrix, Matrix]:
@@ -29,8 +33,10 @@ class Network:
     column of `microbes` is then multiplied by its size, so that row sums and `known @ microbes.T` keep their values.
     """
 
-    def __init__(self, data: Associations, recipes: tuple[Parsed, Parsed], merge: bool = False) -> None:
-        self.data, self._recipes, self._merge = data, recipes, merge
+    def __init__(
+        self, data: Associations, recipes: tuple[Parsed, Parsed], merge: bool = False, features: Features = (None, None)
+    ) -> None:
+        self.data, self._recipes, self._merge, self._features = data, recipes, merge, features
         each = np.arange(data.shape[1])
         first, groups, sizes = twin_groups(data.known) if merge else (each, each, np.ones_like(each))
         self._groups: Matrix = groups
@@ -49,6 +55,16 @@ class Network:
         similarity *= self.sizes
         return similarity
 
+    @cached_property
+    def disease_features(self) -> pd.DataFrame | None:
+        """The method's own `disease_features`, with a row for each row of `known`."""
+        return None if self._features[0] is None else own_features(self._sides[0], self._features[0])
+
+    @cached_property
+    def microbe_features(self) -> pd.DataFrame | None:
+        """The method's own `microbe_features`, with a row for each column of `known`."""
+        return None if self._features[1] is None else own_features(self._sides[1], self._features[1])
+
     @property
     def disease_degrees(self) -> Matrix:
         """Each disease's number of microbes, as a column."""
@@ -61,7 +77,9 @@ class Network:
 
     def without(self, pairs: Matrix) -> "Network":
         """The network once the marked pairs are held out, with its similarities computed anew."""
-        return Network(self.data.subset(~pairs[self.data.rows, self.data.columns]), self._recipes, self._merge)
+        return Network(
+            self.data.subset(~pairs[self.data.rows, self.data.columns]), self._recipes, self._merge, self._features
+        )
 
     def denoised(self, profiles: Matrix) -> "Network":
         """The network with GIP computed from these profiles, shaped like `known`. Similarities that are set stay."""

@@ -1,6 +1,6 @@
 """Results to figures. Each function takes an `ax` and returns it."""
 
-from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps, reliability, roc
+from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps, reliability, roc, sensitivity
 from mdalib.plots.effects import forecast, forecast_against_cohort, forest
 from mdalib.plots.matrices import factors, heatmap, matrix, scores, similarity
 from mdalib.plots.networks import candidate_network, network, walks
@@ -34,6 +34,7 @@ __all__ = [
     "reliability",
     "roc",
     "scores",
+    "sensitivity",
     "similarity",
     "upset",
     "verdicts",

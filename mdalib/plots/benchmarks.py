@@ -58,6 +58,24 @@ def leaderboard(run: Evaluation | CohortEvaluation, metric: str | None = None, a
     return titled(ax, run.title("Leaderboard"), f"{label(metric)}, with its 95% interval")
 
 
+def sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """A metric against one parameter, from `mda.sensitivity`. A bar that crosses the line is no sure difference."""
+    ax, metric = axes(ax, 5.6, 3.8), table.columns[0]
+    is_numeric = pd.api.types.is_numeric_dtype(table.index)
+    places = table.index.to_numpy() if is_numeric else np.arange(len(table))
+    given = table.loc[table["given"], metric].iloc[0]
+    ax.axhline(given, color=GREY, linestyle="--", linewidth=0.8, label="as given")
+    low, high = given + table["difference_low"], given + table["difference_high"]
+    ax.vlines(places, low, high, color=BLUE, alpha=0.45, label="95% interval of the difference")
+    ax.plot(places, table[metric], "o-" if is_numeric else "o", color=BLUE)
+    if not is_numeric:
+        ax.set_xticks(places, [plain(value, 28) for value in table.index], rotation=25, ha="right")
+    elif table.attrs.get("log"):
+        ax.set_xscale("log")
+    ax.legend(frameon=False, fontsize=8)
+    return titled(ax, table.attrs.get("title", ""), label(table.index.name), label(metric))
+
+
 def published_gaps(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Our Table 3 against the survey's; without published figures, our global against our local AUCs."""
     ax, compared = axes(ax, 5.2, 4.8), "published" in table

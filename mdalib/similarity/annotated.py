@@ -120,8 +120,8 @@ def semantic_functional(side: Side) -> Matrix:
 
 
 @lru_cache(maxsize=8)
-def _aligned(side: str, labels: tuple[str, ...], names: tuple[str, ...], ids: Ids) -> list[str]:
-    """For each of our names, a matrix's label for it in lower case: the same name, or else a synonym."""
+def _aligned(side: str, labels: tuple[str, ...], names: tuple[str, ...], ids: Ids, what: str) -> list[str]:
+    """For each of our names, a table's label for it in lower case: the same name, or else a synonym."""
     theirs = {text.fold(label): label for label in labels}
     found = [text.fold(name) for name in names]
     if lacking := [place for place, name in enumerate(found) if name not in theirs]:
@@ -134,10 +134,23 @@ def _aligned(side: str, labels: tuple[str, ...], names: tuple[str, ...], ids: Id
     if matched < max(2, min(len(labels), len(names)) / 2):
         example = next(name for name, own in zip(names, found, strict=True) if own not in theirs)
         raise UserError(
-            f"The {side} similarity matrix matches only {matched} of our {len(names)} {side}s, and not {example!r}; "
-            "give its rows and columns our names, and delete those that we lack."
+            f"The {side} {what} matches only {matched} of our {len(names)} {side}s, and not {example!r}; "
+            "give it our names, and delete those that we lack."
         )
     return found
+
+
+def _our_names(side: Side, labels: tuple[str, ...], what: str) -> list[str]:
+    ids = _ids(side, "disease_id" if side.name == "disease" else "lineage")
+    return _aligned(side.name, labels, tuple(side.info.index), ids, what)
+
+
+def own_features(side: Side, table: pd.DataFrame) -> pd.DataFrame:
+    """The user's features, with a row for each of our names. It is empty for one that they lack."""
+    folded = table.rename(index=lambda name: text.fold(str(name)))
+    if folded.index.has_duplicates:
+        raise UserError(f"The {side.name} features have {table.index[folded.index.duplicated()][0]!r} twice; keep one.")
+    return folded.reindex(_our_names(side, tuple(map(str, table.index)), "table of features")).set_axis(side.info.index)
 
 
 def own(side: Side, table: pd.DataFrame) -> Matrix:
@@ -146,9 +159,7 @@ def own(side: Side, table: pd.DataFrame) -> Matrix:
     if folded.index.has_duplicates or folded.columns.has_duplicates:
         raise UserError(f"The {side.name} similarity matrix has a name twice; keep one row and column for each.")
     labels = tuple(dict.fromkeys(map(str, [*table.index, *table.columns])))
-    names = _aligned(
-        side.name, labels, tuple(side.info.index), _ids(side, "disease_id" if side.name == "disease" else "lineage")
-    )
+    names = _our_names(side, labels, "similarity matrix")
     given = folded.reindex(index=names, columns=names).to_numpy(float)
     given = np.where(np.isnan(given), given.T, given)
     if (given < 0).any() or np.isinf(given).any():

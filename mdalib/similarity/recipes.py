@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from mdalib import storage
 from mdalib.errors import UserError, choose
 from mdalib.evidence.associations import Associations
 from mdalib.similarity import adjust, annotated, fusion, profiles
@@ -158,15 +159,29 @@ def parse(recipe: Recipe, side: str) -> Parsed:
 def similarity_matrix(
     data: Associations, recipe: Recipe = "gip", side: str = "disease", fill: bool = True
 ) -> pd.DataFrame:
-    """The similarity of the diseases or the microbes. With `fill=False`, missing annotations stay NaN."""
+    """The similarity of the diseases or the microbes. With `fill=False`, missing annotations stay NaN.
+
+    It carries its recipe: given unchanged to a method that is evaluated on this data, it is made anew in each fold.
+    """
     side = choose("side", side.removesuffix("s"), SIDES)
-    chosen, parsed = (
-        both_sides(data, data.known.astype(float), np.ones(data.shape[1]))[SIDES.index(side)],
-        parse(recipe, side),
-    )
-    return pd.DataFrame(
-        parsed(chosen) if fill else parsed.raw(chosen), index=chosen.info.index, columns=chosen.info.index
-    )
+    chosen = both_sides(data, data.known.astype(float), np.ones(data.shape[1]))[SIDES.index(side)]
+    parsed, names = parse(recipe, side), chosen.info.index
+    table = pd.DataFrame(parsed(chosen) if fill else parsed.raw(chosen), names, names)
+    if isinstance(recipe, str):
+        table.attrs["made"] = recipe, _mark(table, side, data)
+    return table
+
+
+def _mark(table: pd.DataFrame, side: str, data: Associations) -> str:
+    """pandas hands `attrs` on to any table computed from this one, so the values are part of the mark."""
+    values = np.ascontiguousarray(table.to_numpy(float)).tobytes()
+    return storage.digest([side, data.known.tobytes(), *map(str, [*table.index, *table.columns]), values])
+
+
+def recipe_of(table: pd.DataFrame, side: str, data: Associations) -> str | None:
+    """The recipe of a `similarity_matrix` of these pairs, if it is unchanged."""
+    recipe, mark = table.attrs.get("made", (None, None))
+    return recipe if recipe and mark == _mark(table, side, data) else None
 
 
 def coverage(data: Associations) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 import pytest
+from sklearn.linear_model import LogisticRegression
 from tables import pairs_of
 
 import mdalib as mda
@@ -25,8 +26,8 @@ def test_methods_that_peek_are_caught(simulated):
         def score(self, network):
             return network.known @ whole
 
-    passed_in = mda.method("KATZHMDA", disease_similarity=mda.similarity_matrix(simulated, "logistic(gip)"))
-    for method in (Peeks, PeeksAtSimilarities, passed_in):
+    fixed = mda.similarity_matrix(simulated, "snf(gip, symptom)") * 0.999
+    for method in (Peeks, PeeksAtSimilarities, mda.method("BRWMDA", disease_similarity=fixed)):
         audit = mda.audit(method, simulated)
         assert audit.leaks and " leaks: " in audit.verdict
 
@@ -36,6 +37,53 @@ def test_honest_methods_pass(simulated, name):
     audit = mda.audit(name, simulated)
     assert not audit.leaks and audit.verdict.startswith("No leak")
     assert any("empty column" in finding for finding in audit.findings) == (name != "Random")
+
+
+def test_an_honest_use_of_the_phylum_is_not_accused(hmdad):
+    phyla = hmdad.microbe_info["lineage"].str.extract(r"p__([^|]+)")[0].fillna("")
+
+    class ByName(mda.Method, listed=False):
+        def score(self, network):
+            own = phyla[network.data.microbes].to_numpy(object)
+            return network.known @ (own[:, None] == own)
+
+    class ByFeature(mda.Method, listed=False):
+        def score(self, network):
+            own = network.microbe_features["phylum"].to_numpy(object)
+            return network.known @ (own[:, None] == own)
+
+    for method in (ByName, ByFeature(microbe_features=phyla.to_frame("phylum"))):
+        assert not mda.audit(method, hmdad, jobs=1).leaks
+
+
+def test_our_own_matrix_is_made_anew_in_each_fold_and_any_other_is_labelled(simulated, tmp_path):
+    ours = mda.similarity_matrix(simulated, "gip", "microbe")
+    ours.to_csv(path := tmp_path / "gip.csv")
+    given = {
+        "recipe": "gip",
+        "ours": ours,
+        "changed": ours**2,
+        "saved": f"file({str(path)!r})",
+        "outside": mda.similarity_matrix(simulated, "functional", "microbe") / 2,
+    }
+    methods = {name: mda.method("KATZHMDA", microbe_similarity=own) for name, own in given.items()}
+    methods["tuned"] = mda.tune(methods["ours"], trials=2)
+    methods["features"] = mda.classifier(LogisticRegression(), microbe_features=simulated.matrix.T)
+    run = mda.evaluate(methods, simulated, "kfold", repeats=1)
+    notes = run.summary["note"].str[:7].to_dict()
+    leaking = dict.fromkeys(["changed", "saved", "features"], "leaking")
+    assert notes == {"recipe": "", "ours": "", "tuned": "", "outside": "a fixed"} | leaking
+    ndcg = run.summary["ndcg20"]
+    assert ndcg["ours"] == ndcg["recipe"] < ndcg["saved"] / 2 and "leaking: changed" in run.title("ROC")
+    assert not mda.audit(methods["ours"], simulated).leaks
+
+
+def test_a_tuned_method_that_is_labelled_as_leaking_does_leak(simulated):
+    tuned, splits = mda.tune("KATZHMDA", parameters=["beta"], trials=2), mda.splits(simulated, "kfold", repeats=1)
+    summary = mda.evaluate([tuned, "KATZHMDA"], protocol=splits, as_published=True).summary
+    assert summary["note"].str.startswith("leaking").all()
+    assert summary["local_auc"].iloc[0] == pytest.approx(summary["local_auc"].iloc[1])  # beta changes no rank
+    assert summary["local_auc"].iloc[0] > mda.evaluate(tuned, protocol=splits).summary["local_auc"].iloc[0] + 0.05
 
 
 def test_tuning_finds_the_better_setting_inside_the_training_data(simulated):

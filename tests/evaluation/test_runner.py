@@ -1,6 +1,8 @@
 import importlib
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -9,8 +11,8 @@ import pandas as pd
 import pytest
 
 import mdalib as mda
+from mdalib import integrity
 from mdalib.evaluation import runner, workers
-from mdalib.evaluation.fingerprint import fingerprint
 
 
 def figures(*arguments, **options):
@@ -39,7 +41,9 @@ def test_record_order_and_workers_change_nothing(small, monkeypatch):
 def test_methods_that_share_a_name_are_told_apart_and_a_leak_is_labelled(small):
     run = mda.evaluate(["KATZHMDA", mda.method("KATZHMDA", beta=0.1), "RP3"], small, as_published=True)
     assert run.methods == ["KATZHMDA", "KATZHMDA(beta=0.1)", "RP3"]
-    for table in (run.summary, run.hits(), run.leaderboard(), run.pairs("RP3"), run.roc("RP3")):
+    for table in (run.summary, run.hits(), run.leaderboard()):
+        assert table["note"][run.methods].str.startswith("leaking").tolist() == [True, True, False]  # RP3 uses none
+    for table in (run.pairs("KATZHMDA"), run.roc("KATZHMDA"), run.overlaps()):
         assert table["note"].str.startswith("leaking").all()
     assert "leaking" in run.plot_roc().get_title()
     assert run.summary.loc["KATZHMDA", "local_auc"] > figures("KATZHMDA", small)["local_auc"].iloc[0]
@@ -93,26 +97,84 @@ def defined(cell):
     return space["Mine"]()
 
 
-@pytest.mark.parametrize(
-    "edit", [("POWER = 1", "POWER = 2"), ("** POWER", "* POWER"), ("* 0", "* 1"), ("microbe_degrees", "sizes")]
-)
-def test_any_edit_to_a_users_cell_changes_its_fingerprint(edit):
-    assert fingerprint(defined(CELL)) == fingerprint(defined(CELL)) is not None
-    assert fingerprint(defined(CELL.replace(*edit))) != fingerprint(defined(CELL))
-    assert (
-        fingerprint(mda.tune(defined(CELL.replace(*edit).replace("mda.Method", "type(mda.method('RP3'))")))) is not None
-    )
-
-
-def test_a_users_method_resumes_but_not_when_a_file_that_it_reads_has_changed(small, fits, tmp_path):
+def test_a_users_method_is_always_run_as_it_is_now(small, fits, tmp_path):
     (path := tmp_path / "power.txt").write_text("1")
     method = defined(CELL.replace("** POWER", f"* int(__import__('pathlib').Path({str(path)!r}).read_text())"))
     first = figures(method, small, "kfold", repeats=1, jobs=1)
-    assert figures(method, small, "kfold", repeats=1, jobs=1).equals(first) and len(fits) == 5
     path.write_text("-1")
     assert figures(method, small, "kfold", repeats=1, jobs=1)["local_auc"].iloc[0] == pytest.approx(
         1 - first["local_auc"].iloc[0]
     )
+    assert not list(tmp_path.rglob("*.folds"))
+
+
+@pytest.mark.parametrize("replaced", ["KATZHMDA.score", "katz"])
+def test_our_code_replaced_in_a_running_kernel_is_neither_read_from_the_cache_nor_kept(small, monkeypatch, replaced):
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1e-4)
+    before = figures("KATZHMDA", small, "kfold", jobs=2)
+    with monkeypatch.context() as patch:
+        flat = {"katz": lambda diseases, known, *rest: 0 * known}.get(replaced, lambda self, network: 0 * network.known)
+        patch.setattr(f"mdalib.methods.path.katzhmda.{replaced}", flat)
+        assert figures("KATZHMDA", small, "kfold", jobs=2)["global_auc"].iloc[0] == 0.5
+    assert figures("KATZHMDA", small, "kfold", jobs=2).equals(before) and integrity.is_intact()
+
+
+@pytest.mark.filterwarnings("ignore::pandas.errors.ChainedAssignmentError")
+def test_one_method_cannot_spoil_anothers_result(simulated):
+    class Vandal(mda.Method, listed=False):
+        def score(self, network):
+            network.data.microbe_info["lineage"] = None
+            network.data.disease_info.loc[:, "disease_id"] = None
+            network.known[:] = 0
+            return network.known
+
+    data = mda.simulate()
+    alone = figures("Scout", data, "studies", jobs=1, cache=False)
+    assert figures([Vandal, "Scout"], data, "studies", jobs=1, cache=False).loc[["Scout"]].equals(alone)
+    Vandal().fit(data)
+    assert data.microbe_info.equals(simulated.microbe_info) and data.disease_info.equals(simulated.disease_info)
+
+
+def test_a_method_that_uses_a_package_installed_for_the_user_still_gets_workers(small, tmp_path, monkeypatch):
+    (folder := tmp_path / ".local/lib/python3/site-packages").mkdir(parents=True)
+    (folder / "for_one_user.py").write_text("import os, threading\nLOCK = threading.Lock()\npid = lambda: os.getpid()")
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setattr(runner, "BATCH_SECONDS", 1e-4)
+    cell = CELL.replace("helper(network.microbe_degrees)", "for_one_user.pid()") + "import for_one_user"
+    run = mda.evaluate(defined(cell), small, "kfold", jobs=2)
+    assert set(run.pairs("Mine")["score"]) - {os.getpid()}
+
+
+SLOW = """
+import os, pathlib, time
+import mdalib as mda
+class Slow(mda.Method):
+    def score(self, network):
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+        time.sleep(0.3)
+        return network.known
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.parametrize("stop", ["Ctrl-C", "kill"])
+def test_workers_stop_with_their_run_and_in_silence(tmp_path, stop):
+    def wait_for(condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+
+    (tmp_path / "slow.py").write_text(SLOW)
+    command = [sys.executable, "-m", "mdalib", "evaluate", "slow.py", "--dataset", "simulated", "--jobs", "2"]
+    run = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    wait_for(lambda: len(list(tmp_path.glob("*.pid"))) == 3)
+    if stop == "kill":
+        run.kill()
+    else:
+        os.killpg(run.pid, signal.SIGINT)
+    errors = run.communicate(timeout=60)[1]  # the pipe stays open for as long as any worker lives
+    assert "Traceback" not in errors and ("Stopped." in errors or stop == "kill")
 
 
 def test_workers_run_a_reloaded_module_as_it_is_now(small, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """The result of the `cohorts` protocol."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib.errors import UserError, choose
-from mdalib.evaluation import statistics
+from mdalib.evaluation import latex, statistics
 from mdalib.evaluation.patients.folds import CohortSplits
 from mdalib.evaluation.patients.metrics import METRICS, judge
 
@@ -28,8 +29,8 @@ class Answer(NamedTuple):
 class CohortEvaluation:
     """Several methods on the same cohorts. `summary` has a row for each."""
 
-    def __init__(self, splits: CohortSplits, answers: dict[str, dict[str, Answer]]) -> None:
-        self.splits, self._answers = splits, answers
+    def __init__(self, splits: CohortSplits, answers: dict[str, dict[str, Answer]], notes: dict[str, str]) -> None:
+        self.splits, self._answers, self.notes = splits, answers, notes
 
     @property
     def methods(self) -> list[str]:
@@ -53,7 +54,7 @@ class CohortEvaluation:
         each, metrics = self.by_cohort.groupby("method", sort=False), list(METRICS)
         of_disease = self.by_cohort.groupby(["method", "disease"])[metrics].mean()
         table = each[metrics].mean().join(of_disease.groupby("method").mean().add_suffix("_by_disease"))
-        return self.splits.data.stamp(table.assign(cohorts=each.size(), seconds=each["seconds"].sum()))
+        return self._marked(table.assign(cohorts=each.size(), seconds=each["seconds"].sum()))
 
     def forecasts(self, method: str, cohort: str) -> pd.DataFrame:
         """A method's held-out `forecast` for each judged taxon of a cohort, beside what was measured."""
@@ -65,15 +66,33 @@ class CohortEvaluation:
     def leaderboard(self, metric: str = "spearman", baseline: str | None = None, seed: int = 0) -> pd.DataFrame:
         """Methods by a metric's mean over diseases, with 95% intervals, and paired differences from `baseline`.
 
-        That is Generic, or for `detection_auc` Popularity, where the run has it.
+        That is Generic, or for `detection_auc` Popularity, where the run has it, and else the first method.
         """
         metric = choose("metric", metric, METRICS)
         means = self.by_cohort.pivot_table(metric, "disease", "method", sort=False)
         if means.empty:
             raise UserError(f"None of these methods has a {metric}; the nearest metric is 'detection_auc'.")
-        baseline = baseline or (usual_baseline(metric) if usual_baseline(metric) in means else None)
+        baseline = baseline or (usual_baseline(metric) if usual_baseline(metric) in means else means.columns[0])
         least = -1 if metric == "spearman" else 0
-        return self.splits.data.stamp(statistics.compare(means, np.ones(len(means)), metric, baseline, seed, least))
+        return self._marked(statistics.compare(means, np.ones(len(means)), metric, baseline, seed, least))
+
+    def to_latex(
+        self,
+        metrics: Sequence[str] | str = METRICS[:4],
+        digits: int = 3,
+        intervals: bool = False,
+        caption: str | None = None,
+    ) -> str:
+        """The means over diseases as a LaTeX table, with the best in bold."""
+        parts = []
+        for metric in [metrics] if isinstance(metrics, str) else metrics:
+            if self.by_cohort[metric := choose("metric", metric, METRICS)].notna().any():
+                board = self.leaderboard(metric).reindex(self.methods).rename(columns={metric: "mean"})
+                parts.append(board.assign(metric=metric, task="", sd=np.nan, note=pd.Series(self.notes)).reset_index())
+        return latex.to_latex(pd.concat(parts, ignore_index=True), digits, intervals, caption)
+
+    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        return self.splits.data.stamp(table.assign(note=pd.Series(self.notes)) if any(self.notes.values()) else table)
 
     def title(self, what: str) -> str:
         """A heading for a figure of this evaluation."""

@@ -1,5 +1,6 @@
 """Every method's forecast of every judged cohort."""
 
+import copy
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -13,6 +14,7 @@ from mdalib import storage
 from mdalib.errors import UserError
 from mdalib.evaluation import workers
 from mdalib.evaluation.cache import key_of
+from mdalib.evaluation.leaks import note_on
 from mdalib.evaluation.patients.folds import CohortSplits
 from mdalib.evaluation.patients.results import Answer, CohortEvaluation
 from mdalib.evidence.associations import Associations
@@ -51,7 +53,8 @@ class Task:
     def _forecasts(self, questions: list[Question]) -> list[pd.DataFrame]:
         found = []
         for question in questions:
-            given = self.method.forecast(question)
+            # Other methods are asked the same question, so a user's code gets a copy to do with as it likes.
+            given = self.method.forecast(copy.deepcopy(question) if self.method.runs_foreign_code else question)
             table = given.to_frame("effect") if isinstance(given, pd.Series) else given
             if not isinstance(table, pd.DataFrame) or "effect" not in table:
                 raise UserError(f"{self.label}'s forecast must be a Series by taxon, or a table with an `effect`.")
@@ -61,7 +64,7 @@ class Task:
         return found
 
     def _scores(self, matrix: Associations) -> list[pd.DataFrame]:
-        prediction, lineages = self.method.fit(matrix), matrix.microbe_info["lineage"].to_numpy()
+        prediction, lineages = self.method.fit(copy.copy(matrix)), matrix.microbe_info["lineage"].to_numpy()
         found = []
         for disease in self.diseases:
             # Its own row may be the empty one that was added, while its subtypes have records.
@@ -89,7 +92,7 @@ class Task:
 
 def _path(method: Method, splits: CohortSplits, cohort: str) -> Path | None:
     """Where an answer is kept. Those of a user's code never are, since it can change unseen."""
-    if method.runs_foreign_code or not (key := key_of(method)):
+    if not (key := key_of(method)):
         return None
     key += [splits.data.checksum, splits.cohorts.checksum, cohort]
     return storage.cache_folder() / "answers" / storage.digest(key)
@@ -118,6 +121,7 @@ def run(
     progress: bool | Callable[[int, int], None],
 ) -> CohortEvaluation:
     """As `evaluate`, for the `cohorts` protocol."""
+    notes = {label: note_on(method, splits.data, False) for label, method in methods.items()}
     paths = {
         (label, cohort): _path(method, splits, cohort) if cache else None
         for label, method in methods.items()
@@ -142,4 +146,4 @@ def run(
                 if path := paths[label, cohort]:
                     storage.keep(path, answer)
             count(len(found))
-    return CohortEvaluation(splits, answers)
+    return CohortEvaluation(splits, answers, notes)

@@ -1,0 +1,70 @@
+"""Tables that are given to a method stay the same in every fold, so they may hold the test pairs."""
+
+import numpy as np
+import pandas as pd
+
+from mdalib.evidence.associations import Associations
+from mdalib.methods import Method
+from mdalib.similarity.graph import unit_rows
+from mdalib.similarity.recipes import SIDES, recipe_of, similarity_matrix
+
+LEAKING = "leaking"
+AS_PUBLISHED = f"{LEAKING}: the similarities saw the test pairs"
+FIXED = "a fixed table is the same in every fold; this is fair only if it was made without the pairs"
+MEASURES = ("gip", "logistic(gip)", "cosine", "spearman", "neighbour", "snf(gip, gip)")
+# On the public tables, symptoms, MeSH, genes and taxonomy reach 0.52; most forms and mixes of GIP pass 0.65.
+ALIKE = 0.6
+LEAST_PAIRS, MOST_NAMES = 45, 300  # fewer can correlate by chance; more add only time
+
+
+def with_recipes(method: Method, data: Associations) -> Method:
+    """The method with each matrix that we made from these very pairs replaced by its recipe, for folds to redo."""
+    return method.with_tables("similarity", lambda side, table: recipe_of(table, side, data) or table)
+
+
+def _correlation(one: np.ndarray, other: np.ndarray) -> float:
+    """The higher of Pearson's and Spearman's, over the pairs of names that `one` knows."""
+    known = np.triu(np.isfinite(one), 1)
+    both = pd.DataFrame({"one": one[known], "other": other[known]}).round(9)
+    if len(both) < LEAST_PAIRS or (both.nunique() < 2).any():
+        return 0.0
+    return max(both.corr(kind).iloc[0, 1] for kind in ("pearson", "spearman"))
+
+
+def _sample(data: Associations, side: str) -> Associations:
+    """Enough of one side's names to judge by, with all their pairs."""
+    count, places = data.shape[SIDES.index(side)], data.rows if side == "disease" else data.columns
+    if count <= MOST_NAMES:
+        return data
+    chosen = np.random.default_rng(0).permutation(count) < MOST_NAMES
+    return data.subset(chosen[places], **{f"{side}s": chosen})
+
+
+def made_from_the_pairs(method: Method, data: Associations) -> str | None:
+    """The finding, if a table that the method was given is much like a similarity of the data's own profiles."""
+    given = [
+        (side, "matrix", similarity_matrix(data, own, side, fill=False)) for side, own in method.fixed_similarities()
+    ]
+    for side, features in method.features_for(data).items():
+        numbers = unit_rows(features.select_dtypes(["number", "bool"]).to_numpy(float, na_value=0))
+        sample = _sample(data, side)
+        names = sample.diseases if side == "disease" else sample.microbes
+        numbers = numbers[features.index.get_indexer(names)]
+        given.append((side, "table of features", pd.DataFrame(numbers @ numbers.T, names, names)))
+    for side, kind, table in given:
+        sample = _sample(data, side)
+        for measure in MEASURES:
+            whole = similarity_matrix(sample, measure, side)
+            found = _correlation(table.loc[whole.index, whole.index].to_numpy(), whole.to_numpy())
+            if found > ALIKE:
+                return f"its {side} {kind} correlates at {found:.2f} with {measure!r} of all pairs, the test pairs too"
+    return None
+
+
+def note_on(method: Method, data: Associations, as_published: bool) -> str:
+    """What a reader of this method's figures must know; an empty text if they are fair."""
+    if as_published and method.uses_similarities:
+        return AS_PUBLISHED
+    if finding := made_from_the_pairs(method, data):
+        return f"{LEAKING}: {finding}"
+    return FIXED if method.fixed_similarities() or method.features_for(data) else ""
