@@ -53,5 +53,12 @@ def to_latex(results: pd.DataFrame, digits: int, intervals: bool, caption: str |
         lines.append(rf"\multicolumn{{{width + 1}}}{{l}}{{$^\dagger$ Leaking: its inputs saw the test pairs.}} \\")
     lines.append(r"\end{tabular}")
     if caption is not None:
-        lines = [r"\begin{table}[ht]", r"\centering", rf"\caption{escaped(caption)}", *lines, r"\end{table}"]
+        lines = [
+            r"\begin{table}[ht]",
+            r"\centering",
+            rf"\caption{escaped(caption)}",
+            r"\smallskip",
+            *lines,
+            r"\end{table}",
+        ]
     return "\n".join(lines) + "\n"

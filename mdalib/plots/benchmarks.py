@@ -72,6 +72,8 @@ def sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.set_xticks(places, [plain(value, 28) for value in table.index], rotation=25, ha="right")
     elif table.attrs.get("log"):
         ax.set_xscale("log")
+        ax.set_xticks(places, [f"{value:g}" for value in places], rotation=25)
+        ax.minorticks_off()
     ax.legend(frameon=False, fontsize=8)
     return titled(ax, table.attrs.get("title", ""), label(table.index.name), label(metric))
 

@@ -6,7 +6,7 @@ import ipywidgets as ipw
 
 from mdalib import plots
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.cohorts import MEASURED_RANKS, Cohorts
+from mdalib.evidence.cohorts import COMMON, MEASURED_RANKS, Cohorts
 from mdalib.names import sites
 from mdalib.scout.forecasting import answers
 from mdalib.widgets import markup
@@ -27,7 +27,7 @@ class Forecast(Panel):
                 "site": ipw.Dropdown(options=sorted({site, *sites.present(data.field("site"))}), value=site),
                 "rank": ipw.Dropdown(options=list(dict.fromkeys([*MEASURED_RANKS, rank])), value=rank),
                 "order": ipw.Dropdown(options=[("surest direction", False), ("most its own", True)]),
-                "common": ipw.Checkbox(False, description="only taxa that a tenth of people carry"),
+                "common": ipw.Checkbox(False, description="common taxa only"),
             }
         )
         self.start()
@@ -36,7 +36,7 @@ class Forecast(Panel):
         asked = values["disease"], values["site"], values["rank"]
         table = answers.forecast(*asked, data=self.data, cohorts=self.cohorts)
         if values["common"] and table["prevalence"].notna().any():
-            table = table[table["prevalence"] >= 0.1]
+            table = table[table["prevalence"] >= COMMON]
         if values["order"]:
             table = table.sort_values("own", key=abs, ascending=False, kind="stable")
         top = table.head(SHOWN)
@@ -45,7 +45,7 @@ class Forecast(Panel):
                 markup.words(table.attrs["told"]),
                 markup.picture(lambda ax: plots.forecast(table, SHOWN, ax), 7.8, 1.4 + 0.2 * len(top)),
                 markup.download(table.assign(dataset=self.data.title), "forecast.csv"),
-                markup.table(top.loc[:, "microbe":"studies"].round(2)),
+                markup.table(top.loc[:, "microbe":"studies"].drop(columns="basis").round(2)),
                 markup.words(answers.MEANING, "small"),
             ]
         )

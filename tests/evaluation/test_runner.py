@@ -5,9 +5,11 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
+import psutil
 import pytest
 
 import mdalib as mda
@@ -148,10 +150,11 @@ def test_a_method_that_uses_a_package_installed_for_the_user_still_gets_workers(
 SLOW = """
 import os, pathlib, time
 import mdalib as mda
+PARENT = os.getpid()
 class Slow(mda.Method):
     def score(self, network):
         pathlib.Path(f"{os.getpid()}.pid").touch()
-        time.sleep(0.3)
+        time.sleep(0.6 if os.getpid() == PARENT else 100)
         return network.known
 """
 
@@ -166,13 +169,19 @@ def test_workers_stop_with_their_run_and_in_silence(tmp_path, stop):
             time.sleep(0.1)
 
     (tmp_path / "slow.py").write_text(SLOW)
-    command = [sys.executable, "-m", "mdalib", "evaluate", "slow.py", "--dataset", "simulated", "--jobs", "2"]
+    command = [sys.executable, "-m", "mdalib", "evaluate", "slow.py", "--dataset", "simulated", "--protocol", "kfold"]
+    command += ["--folds", "4", "--repeats", "1", "--jobs", "4"]
     run = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    wait_for(lambda: len(list(tmp_path.glob("*.pid"))) == 3)
     if stop == "kill":
+        wait_for(lambda: len(list(tmp_path.glob("*.pid"))) == 3)
         run.kill()
-    else:
-        os.killpg(run.pid, signal.SIGINT)
+    else:  # while the workers are still starting, and again if that came too soon to be heard
+        wait_for(lambda: len(psutil.Process(run.pid).children()) >= 5)
+        while run.poll() is None:
+            time.sleep(0.1)
+            os.killpg(run.pid, signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                run.wait(20)
     errors = run.communicate(timeout=60)[1]  # the pipe stays open for as long as any worker lives
     assert "Traceback" not in errors and ("Stopped." in errors or stop == "kill")
 
