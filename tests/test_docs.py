@@ -28,11 +28,14 @@ def test_examples(page, hmdad, combined, tmp_path, monkeypatch):
 
 
 def test_links():
+    def words(page):
+        return page.read_text(encoding="utf-8").lower().replace("-", " ")
+
     for page in PAGES:
         for target, section in re.findall(r"\]\(([^)#:]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), target
             if section:
-                assert f"# {section.replace('-', ' ')}\n" in (page.parent / target).read_text(encoding="utf-8").lower()
+                assert f"# {section.replace('-', ' ')}\n" in words(page.parent / target)
 
 
 def test_every_method_has_a_leaderboard_row():

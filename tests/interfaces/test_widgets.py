@@ -43,6 +43,7 @@ def test_the_tuner_shows_another_disease_without_a_fit(small, monkeypatch):
     disease = small.diseases[0]
     best = mda.method("KATZHMDA", length=4).fit(small).top(disease, 1)["microbe"].iloc[0]
     assert disease != panel.controls["disease"].value
+    monkeypatch.setattr("mdalib.integrity.is_intact", lambda: True)  # or the next line would switch the cache off
     monkeypatch.delattr(mda.Method, "run")
     listing = set_to(panel, disease=disease).split(f"Top candidates for {disease}")[1]
     assert re.search("<td>(.*?)</td>", listing)[1] == best
