@@ -14,7 +14,8 @@ FIXED = "a fixed table is the same in every fold; this is fair only if it was ma
 MEASURES = ("gip", "logistic(gip)", "cosine", "spearman", "neighbour", "snf(gip, gip)")
 # On the public tables, symptoms, MeSH, genes and taxonomy reach 0.52; most forms and mixes of GIP pass 0.65.
 ALIKE = 0.6
-LEAST_PAIRS, MOST_NAMES = 45, 300  # fewer can correlate by chance; more add only time
+SAME_ORDER = 0.95
+LEAST_NAMES, LEAST_PAIRS, MOST_NAMES = 10, 45, 300  # fewer can correlate by chance; more add only time
 
 
 def with_recipes(method: Method, data: Associations) -> Method:
@@ -40,13 +41,25 @@ def _sample(data: Associations, side: str) -> Associations:
     return data.subset(chosen[places], **{f"{side}s": chosen})
 
 
+def _degree_among(features: pd.DataFrame, degrees: np.ndarray) -> str | None:
+    """The first feature that ranks the names as their numbers of pairs do."""
+    if len(degrees) < LEAST_NAMES or not np.ptp(degrees):
+        return None
+    varying = features.loc[:, features.nunique() > 1]
+    alike = varying.astype(float).rank().corrwith(pd.Series(degrees, features.index).rank()).abs()
+    return next(map(str, alike.index[alike > SAME_ORDER]), None)
+
+
 def made_from_the_pairs(method: Method, data: Associations) -> str | None:
     """The finding, if a table that the method was given is much like a similarity of the data's own profiles."""
     given = [
         (side, "matrix", similarity_matrix(data, own, side, fill=False)) for side, own in method.fixed_similarities()
     ]
     for side, features in method.features_for(data).items():
-        numbers = unit_rows(features.select_dtypes(["number", "bool"]).to_numpy(float, na_value=0))
+        numeric = features.select_dtypes(["number", "bool"])
+        if counted := _degree_among(numeric, data.known.sum(axis=1 if side == "disease" else 0)):
+            return f"its {side} feature {counted!r} is in effect the number of pairs, the test pairs too"
+        numbers = unit_rows(numeric.to_numpy(float, na_value=0))
         sample = _sample(data, side)
         names = sample.diseases if side == "disease" else sample.microbes
         numbers = numbers[features.index.get_indexer(names)]

@@ -156,7 +156,9 @@ def evaluate(
     notes = {label: leaks.note_on(method, splits.data, as_published) for label, method in chosen.items()}
     for label, note in notes.items():
         if note.startswith(leaks.LEAKING) and not as_published and progress:
-            logging.getLogger("mdalib").warning("%s is %s. Give a recipe, such as 'gip', in its place.", label, note)
+            logging.getLogger("mdalib").warning(
+                "%s is %s. Make it from each fold's network instead, or give a recipe.", label, note
+            )
     work = {label: _Work(label, method, splits, as_published, cache) for label, method in chosen.items()}
     done, total = sum(len(own.done) for own in work.values()), sum(own.total for own in work.values())
     with (

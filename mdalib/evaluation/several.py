@@ -68,6 +68,8 @@ def _splits(task: Task, protocol: str | None, seed: int, options: dict[str, Any]
     if isinstance(task, str) and task in REFERENCE:
         task = reference_task(task, seed)
     if isinstance(task, Splits):
+        for given in [*options, *(["protocol"] if protocol else [])]:
+            raise UserError(f"The splits of {task.data.name} are already made; give {given} to mda.splits instead.")
         return task
     data = dataset(task)
     return protocols.splits(data, protocol or protocols.most_realistic(data), seed, **options)
@@ -127,8 +129,12 @@ def sensitivity(
     given, allowed = getattr(method, parameter), method.ranges().get(parameter)
     if values is None and allowed is None:
         raise UserError(f"{parameter} has no declared range; give its values=.")
-    tried = [allowed.at(share) for share in np.linspace(0, 1, STEPS)] if values is None and allowed else list(values)  # type: ignore[arg-type]
-    tried = list(dict.fromkeys([*tried, given]))
+    if values is None:
+        values = [allowed.at(share) for share in np.linspace(0, 1, STEPS)] if allowed else []
+    tried = [*([values] if isinstance(values, str) else values), given]
+    if not all(map(np.isscalar, tried)):
+        raise UserError("The values must be numbers or recipes; to compare tables, give evaluate a method for each.")
+    tried = list(dict.fromkeys(tried))
     tried = sorted(tried) if allowed else tried
     forms = {str(value): method.but(**{parameter: value}) for value in tried}
     run = evaluate(forms, protocol=_splits(task, protocol, seed, splitting), **running)

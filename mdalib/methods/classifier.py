@@ -16,10 +16,10 @@ BLOCK = 200_000  # pairs whose features are held at once
 
 
 def _side_features(table: pd.DataFrame | None, count: int) -> Matrix:
-    """As numbers: a column for each category, and the column's mean where a value is missing."""
+    """As numbers: a column for each category, and the column's mean where a value is missing or infinite."""
     if table is None:
         return np.empty((count, 0))
-    numbers = pd.get_dummies(table).astype(float)
+    numbers = pd.get_dummies(table).astype(float).replace([np.inf, -np.inf], np.nan)
     return numbers.fillna(numbers.mean()).fillna(0).to_numpy()
 
 
@@ -65,11 +65,12 @@ class Classifier(Method, listed=False):
                 [*(own[disease, microbe] for own in of_pairs), of_diseases[disease], of_microbes[microbe]]
             )
 
-        # A disease or microbe with no pair at all is unstudied, and its zeros are no examples.
-        studied = np.outer(known.any(axis=1), known.any(axis=0))
-        pool = studied & (known == 0) if (studied > known).any() else known == 0
-        unknown = np.random.default_rng(self.seed).permutation(np.flatnonzero(pool))
-        cells = np.concatenate([np.flatnonzero(known), unknown[: self.negatives * int(known.sum())]])
+        # Only warm pairs are examples. Every cold one is a known pair, which would teach "empty columns first".
+        warm = (of_pairs[0] > 0) & (of_pairs[1] > 0)
+        examples = warm if len(np.unique(known[warm])) == 2 else np.ones_like(warm)
+        positives, unknown = (np.flatnonzero(examples & (known == label)) for label in (1, 0))
+        drawn = np.random.default_rng(self.seed).permutation(unknown)[: self.negatives * len(positives)]
+        cells = np.concatenate([positives, drawn])
         model = clone(self.estimator)
         unseeded = [
             name for name, value in model.get_params().items() if name.endswith("random_state") and value is None

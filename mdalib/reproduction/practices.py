@@ -9,10 +9,10 @@ import pandas as pd
 
 from mdalib import storage
 from mdalib.errors import choose
-from mdalib.evaluation import metrics
+from mdalib.evaluation import metrics, protocols
 from mdalib.evaluation.folds import Fold, Split, Splits
-from mdalib.evaluation.runner import evaluate
-from mdalib.methods.registry import MethodLike
+from mdalib.evaluation.runner import Methods, evaluate, labelled
+from mdalib.evidence.associations import Associations
 
 NONE = "none"
 LEAK = "similarities from the whole matrix"
@@ -60,13 +60,13 @@ def _aucs(pairs: pd.DataFrame, habit: str, splits: Splits) -> dict[str, float]:
 
 
 def habits(
-    methods: MethodLike | Iterable[MethodLike], splits: Splits, only: Iterable[str] = HABITS, **running: Any
+    methods: Methods, splits: Splits | Associations | str, only: Iterable[str] = HABITS, **running: Any
 ) -> pd.DataFrame:
     """Each method's AUCs under each habit. Only the habit "none" is a fair evaluation.
 
-    `only` names some of the habits, and `running` goes to `evaluate`.
+    Data in place of `splits` mean leave-one-out. `only` names some of the habits, and `running` goes to `evaluate`.
     """
-    methods = methods if isinstance(methods, str) or not isinstance(methods, Iterable) else list(methods)
+    methods, splits = labelled(methods), splits if isinstance(splits, Splits) else protocols.splits(splits)
     rows: dict[tuple[str, str], dict[str, float]] = {}
     for habit in (choose("habit", name, HABITS) for name in ([only] if isinstance(only, str) else only)):
         own = _OthersKept(splits.data, splits.protocol, splits.parts, splits.aside) if habit == OTHERS_KEPT else splits

@@ -69,9 +69,10 @@ def test_our_own_matrix_is_made_anew_in_each_fold_and_any_other_is_labelled(simu
     methods = {name: mda.method("KATZHMDA", microbe_similarity=own) for name, own in given.items()}
     methods["tuned"] = mda.tune(methods["ours"], trials=2)
     methods["features"] = mda.classifier(LogisticRegression(), microbe_features=simulated.matrix.T)
+    methods["degree"] = methods["features"].but(microbe_features=(simulated.matrix.sum() ** 0.5).to_frame("size"))
     run = mda.evaluate(methods, simulated, "kfold", repeats=1)
     notes = run.summary["note"].str[:7].to_dict()
-    leaking = dict.fromkeys(["changed", "saved", "features"], "leaking")
+    leaking = dict.fromkeys(["changed", "saved", "features", "degree"], "leaking")
     assert notes == {"recipe": "", "ours": "", "tuned": "", "outside": "a fixed"} | leaking
     ndcg = run.summary["ndcg20"]
     assert ndcg["ours"] == ndcg["recipe"] < ndcg["saved"] / 2 and "leaking: changed" in run.title("ROC")

@@ -118,3 +118,9 @@ def test_a_real_case_study(hmdad, cohorts):
     known = study.loc["Solobacterium moorei" if "Solobacterium moorei" in study.index else "Roseburia"]
     assert known["confirmed"] and known["cohorts"] >= 10 and known["up"] + known["down"] >= 5
     assert not set("; ".join(study["studies"]).split("; ")) & set(hmdad.records["study"])
+
+
+def test_a_classifier_does_not_learn_that_empty_columns_come_first(hmdad):
+    methods = [mda.classifier(LogisticRegression(C=0.01)), "Popularity"]
+    ours, counting = mda.evaluate(methods, hmdad, "kfold", repeats=1, jobs=1).summary["ndcg20"]
+    assert ours > 0.8 * counting
