@@ -5,7 +5,7 @@ import pandas as pd
 
 from mdalib.evidence.associations import Associations
 from mdalib.methods import Method
-from mdalib.similarity.graph import unit_rows
+from mdalib.similarity.graph import nearest, unit_rows, without_diagonal
 from mdalib.similarity.recipes import SIDES, recipe_of, similarity_matrix
 
 LEAKING = "leaking"
@@ -14,8 +14,9 @@ FIXED = "a fixed table is the same in every fold; this is fair only if it was ma
 MEASURES = ("gip", "logistic(gip)", "cosine", "spearman", "neighbour", "snf(gip, gip)")
 # On the public tables, symptoms, MeSH, genes and taxonomy reach 0.52; most forms and mixes of GIP pass 0.65.
 ALIKE = 0.6
-SAME_ORDER = 0.95
-LEAST_NAMES, LEAST_PAIRS, MOST_NAMES = 10, 45, 300  # fewer can correlate by chance; more add only time
+SAME_ORDER = 0.9
+SAME_NEIGHBOURS = 0.8
+LEAST_NAMES, LEAST_PAIRS, MOST_NAMES = 20, 45, 300  # fewer can correlate by chance; more add only time
 
 
 def with_recipes(method: Method, data: Associations) -> Method:
@@ -41,11 +42,28 @@ def _sample(data: Associations, side: str) -> Associations:
     return data.subset(chosen[places], **{f"{side}s": chosen})
 
 
+def _neighbours_agree(given: np.ndarray, cosine: np.ndarray) -> bool:
+    """Whether each name's nearest neighbour shares nearly as many pairs with it as any could.
+
+    A matrix that keeps only a few neighbours correlates with nothing, however it was made.
+    """
+    given, cosine = without_diagonal(np.nan_to_num(given)), without_diagonal(cosine)
+    has = given.any(axis=1)
+    found = (nearest(given, 1) * cosine).sum(axis=1)
+    return has.sum() >= LEAST_NAMES and found[has].sum() > SAME_NEIGHBOURS * cosine.max(axis=1)[has].sum()
+
+
+def _own_tables(method: Method) -> list[pd.DataFrame | np.ndarray]:
+    """Tables in fields that a user's method declares for itself."""
+    own = (getattr(method, name) for name in method.__dataclass_fields__ if name not in Method.__dataclass_fields__)
+    return [] if method.is_built_in() else [table for table in own if isinstance(table, pd.DataFrame | np.ndarray)]
+
+
 def _degree_among(features: pd.DataFrame, degrees: np.ndarray) -> str | None:
     """The first feature that ranks the names as their numbers of pairs do."""
     if len(degrees) < LEAST_NAMES or not np.ptp(degrees):
         return None
-    varying = features.loc[:, features.nunique() > 1]
+    varying = features.loc[:, (features.nunique() > 1) & (features.count() >= LEAST_NAMES)]
     alike = varying.astype(float).rank().corrwith(pd.Series(degrees, features.index).rank()).abs()
     return next(map(str, alike.index[alike > SAME_ORDER]), None)
 
@@ -55,6 +73,10 @@ def made_from_the_pairs(method: Method, data: Associations) -> str | None:
     given = [
         (side, "matrix", similarity_matrix(data, own, side, fill=False)) for side, own in method.fixed_similarities()
     ]
+    for table in _own_tables(method):
+        for side, names in zip(SIDES, (data.diseases, data.microbes), strict=True):
+            if isinstance(table, pd.DataFrame) and table.index.equals(names) and table.columns.equals(names):
+                given.append((side, "matrix", table.astype(float)))
     for side, features in method.features_for(data).items():
         numeric = features.select_dtypes(["number", "bool"])
         if counted := _degree_among(numeric, data.known.sum(axis=1 if side == "disease" else 0)):
@@ -71,6 +93,9 @@ def made_from_the_pairs(method: Method, data: Associations) -> str | None:
             found = _correlation(table.loc[whole.index, whole.index].to_numpy(), whole.to_numpy())
             if found > ALIKE:
                 return f"its {side} {kind} correlates at {found:.2f} with {measure!r} of all pairs, the test pairs too"
+        cosine = similarity_matrix(sample, "cosine", side)
+        if _neighbours_agree(table.loc[cosine.index, cosine.index].to_numpy(), cosine.to_numpy()):
+            return f"its {side} {kind} has the nearest neighbours that all pairs give, the test pairs too"
     return None
 
 
@@ -80,4 +105,4 @@ def note_on(method: Method, data: Associations, as_published: bool) -> str:
         return AS_PUBLISHED
     if finding := made_from_the_pairs(method, data):
         return f"{LEAKING}: {finding}"
-    return FIXED if method.fixed_similarities() or method.features_for(data) else ""
+    return FIXED if method.fixed_similarities() or method.features_for(data) or _own_tables(method) else ""

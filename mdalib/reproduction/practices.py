@@ -11,6 +11,7 @@ from mdalib import storage
 from mdalib.errors import choose
 from mdalib.evaluation import metrics, protocols
 from mdalib.evaluation.folds import Fold, Split, Splits
+from mdalib.evaluation.leaks import note_on, with_recipes
 from mdalib.evaluation.runner import Methods, evaluate, labelled
 from mdalib.evidence.associations import Associations
 
@@ -73,4 +74,7 @@ def habits(
         run = evaluate(methods, splits.data, own, as_published=habit == LEAK, **running)
         rows |= {(name, habit): _aucs(run.pairs(name), habit, splits) for name in run.methods}
     table = pd.DataFrame(rows).T.rename_axis(["method", "habit"])
+    notes = {name: note_on(with_recipes(own, splits.data), splits.data, False) for name, own in methods.items()}
+    if any(notes.values()):
+        table["note"] = table.index.get_level_values("method").map(notes)
     return table.loc[table.index.unique("method")]

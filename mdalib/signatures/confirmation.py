@@ -98,5 +98,7 @@ def case_study(
         )
     if data == reference:
         told += " The data are the reference, so no paper is left to confirm; try data.filter('year <= 2018')."
+    elif not confirmed.any():
+        told += " No candidate at all could be confirmed for this disease, so this says nothing of the method."
     table.attrs = shares | {"told": told}
     return table

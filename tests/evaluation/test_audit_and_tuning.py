@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from tables import pairs_of
 
 import mdalib as mda
-from mdalib.evaluation import nulls
+from mdalib.evaluation import leaks, nulls
 
 
 def test_the_shuffle_keeps_every_degree_and_little_else(simulated):
@@ -105,3 +105,23 @@ def test_tuning_finds_the_better_setting_inside_the_training_data(simulated):
     assert mda.tune(Signed, simulated, trials=5, jobs=1, cache=False).best.sign > 0
     with pytest.raises(mda.UserError, match="no parameter"):
         mda.tune("Popularity")
+
+
+def test_sparse_neighbours_counts_and_a_methods_own_field_are_labelled_and_outside_knowledge_is_not(hmdad):
+    @dataclass(frozen=True)
+    class Own(mda.Method, listed=False):
+        table: object = None
+
+    def note(method):
+        return leaks.note_on(method, hmdad, False)[:7]
+
+    cosine = mda.similarity_matrix(hmdad, "cosine", "microbe")
+    near = cosine.where(cosine.rank(axis=1, ascending=False, method="first") <= 5, 0)
+    counts = hmdad.records.groupby("microbe").size().to_frame("records")
+    assert note(mda.method("LRLSHMDA", microbe_similarity=(near + near.T) / 2)) == note(Own(cosine)) == "leaking"
+    assert note(Own(microbe_features=counts)) == "leaking"
+    assert note(Own(cosine.to_numpy())) == note(Own(microbe_features=counts.nlargest(4, "records"))) == "a fixed"
+    outside = {"symptom": "disease", "hsdn": "disease", "semantic": "disease", "functional": "microbe"}
+    for recipe, side in outside.items():
+        table = mda.similarity_matrix(hmdad, recipe, side, fill=False) / 2
+        assert note(mda.method("KATZHMDA", **{f"{side}_similarity": table})) == "a fixed"
