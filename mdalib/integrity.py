@@ -4,7 +4,10 @@ import sys
 from typing import Any
 
 # The parts that decide a score or a cached table.
-WATCHED = ("methods", "similarity", "scout", "evidence", "names", "ties", "evaluation.outcomes", "evaluation.tuning")
+WATCHED = (
+    *("algebra", "methods", "similarity", "scout", "evidence", "names", "ties"),
+    *("evaluation.outcomes", "evaluation.tuning"),
+)
 _VALUES = (int, float, str, tuple, classmethod, staticmethod, property)
 _NOTED: list[tuple[Any, dict[str, Any]]] = []
 

@@ -7,7 +7,11 @@ TOLERANCE = 1e-9
 
 def standing(scores: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each score, how many of `among` beat it and how many tie with it."""
-    ordered, slack = np.sort(among), TOLERANCE * np.abs(scores)
+    slack = TOLERANCE * np.abs(scores)
+    if len(scores) == 1:  # as in each fold of leave-one-out, where counting is quicker than sorting
+        above = np.count_nonzero(among > scores + slack)
+        return np.array([above]), np.array([np.count_nonzero(among >= scores - slack) - above])
+    ordered = np.sort(among)
     through = ordered.searchsorted(scores + slack, "right")
     return len(ordered) - through, through - ordered.searchsorted(scores - slack, "left")
 

@@ -1,7 +1,7 @@
 """A split of the records, and what it leaves to train on and to score."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,11 @@ class Splits:
         places = np.flatnonzero(diseases), np.flatnonzero(microbes)
         unscored = int(test.sum() - test[inside].sum())
         return Fold(data.subset(keep, diseases, microbes), test[inside], candidates[inside], *places, unscored)
+
+    def sample(self, count: int, seed: int = 0) -> "Splits":
+        """Some of the splits, drawn at random."""
+        drawn = np.random.default_rng(seed).permutation(len(self))[:count]
+        return replace(self, parts=[self.parts[number] for number in sorted(drawn)])
 
     @property
     def checksum(self) -> str:

@@ -25,7 +25,9 @@ def _cell(row: pd.Series, digits: int, is_best: bool, intervals: bool) -> str:
         value += f" ({row['low']:.{digits}f}, {row['high']:.{digits}f})"
     elif pd.notna(row["sd"]):
         value += rf" $\pm$ {row['sd']:.{digits}f}"
-    return value.replace("-0", "$-$0").replace("-1", "$-$1") + r"$^\dagger$" * row["note"].startswith(LEAKING)
+    if row["note"].startswith(LEAKING):
+        value += r"$^\dagger$"
+    return value.replace("-", "$-$")
 
 
 def to_latex(results: pd.DataFrame, digits: int, intervals: bool, caption: str | None) -> str:
@@ -44,10 +46,9 @@ def to_latex(results: pd.DataFrame, digits: int, intervals: bool, caption: str |
         [escaped(method), *(table[method, task, metric] for task in tasks for metric in metrics)]
         for method in results["method"].unique()
     ]
-    width, (head, rows) = (
-        len(tasks) * len(metrics),
-        ([" & ".join(row) + r" \\" for row in part] for part in (headers, body)),
-    )
+    width = len(tasks) * len(metrics)
+    head = [" & ".join(row) + r" \\" for row in headers]
+    rows = [" & ".join(row) + r" \\" for row in body]
     lines = [rf"\begin{{tabular}}{{l{'c' * width}}}", r"\hline", *head, r"\hline", *rows, r"\hline"]
     if not fair.all():
         lines.append(rf"\multicolumn{{{width + 1}}}{{l}}{{$^\dagger$ Leaking: its inputs saw the test pairs.}} \\")

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mdalib.evidence.associations import Associations
 from mdalib.methods import Method
-from mdalib.similarity.graph import nearest, unit_rows, without_diagonal
+from mdalib.similarity.graph import nearest_neighbours, unit_rows, without_diagonal
 from mdalib.similarity.recipes import SIDES, recipe_of, similarity_matrix
 
 LEAKING = "leaking"
@@ -49,7 +49,7 @@ def _neighbours_agree(given: np.ndarray, cosine: np.ndarray) -> bool:
     """
     given, cosine = without_diagonal(np.nan_to_num(given)), without_diagonal(cosine)
     has = given.any(axis=1)
-    found = (nearest(given, 1) * cosine).sum(axis=1)
+    found = (nearest_neighbours(given, 1) * cosine).sum(axis=1)
     return has.sum() >= LEAST_NAMES and found[has].sum() > SAME_NEIGHBOURS * cosine.max(axis=1)[has].sum()
 
 
@@ -68,34 +68,46 @@ def _degree_among(features: pd.DataFrame, degrees: np.ndarray) -> str | None:
     return next(map(str, alike.index[alike > SAME_ORDER]), None)
 
 
-def made_from_the_pairs(method: Method, data: Associations) -> str | None:
-    """The finding, if a table that the method was given is much like a similarity of the data's own profiles."""
-    given = [
-        (side, "matrix", similarity_matrix(data, own, side, fill=False)) for side, own in method.fixed_similarities()
-    ]
+def _matrices(method: Method, data: Associations, side: str) -> list[pd.DataFrame]:
+    """The square tables that the method was given for one side, under the data's names."""
+    names = data.diseases if side == "disease" else data.microbes
+    fixed = [table for its_side, table in method.fixed_similarities() if its_side == side]
+    matrices = [similarity_matrix(data, table, side, fill=False) for table in fixed]
     for table in _own_tables(method):
-        for side, names in zip(SIDES, (data.diseases, data.microbes), strict=True):
-            if isinstance(table, pd.DataFrame) and table.index.equals(names) and table.columns.equals(names):
-                given.append((side, "matrix", table.astype(float)))
-    for side, features in method.features_for(data).items():
+        if isinstance(table, pd.DataFrame) and table.index.equals(names) and table.columns.equals(names):
+            matrices.append(table.astype(float))
+    return matrices
+
+
+def _finding(method: Method, data: Associations, side: str, features: pd.DataFrame | None) -> str | None:
+    matrices = _matrices(method, data, side)
+    if not matrices and features is None:
+        return None
+    sample = _sample(data, side)
+    names = sample.diseases if side == "disease" else sample.microbes
+    given = [("matrix", matrix.loc[names, names].to_numpy()) for matrix in matrices]
+    if features is not None:
         numeric = features.select_dtypes(["number", "bool"])
         if counted := _degree_among(numeric, data.known.sum(axis=1 if side == "disease" else 0)):
             return f"its {side} feature {counted!r} is in effect the number of pairs, the test pairs too"
-        numbers = unit_rows(numeric.to_numpy(float, na_value=0))
-        sample = _sample(data, side)
-        names = sample.diseases if side == "disease" else sample.microbes
-        numbers = numbers[features.index.get_indexer(names)]
-        given.append((side, "table of features", pd.DataFrame(numbers @ numbers.T, names, names)))
-    for side, kind, table in given:
-        sample = _sample(data, side)
-        for measure in MEASURES:
-            whole = similarity_matrix(sample, measure, side)
-            found = _correlation(table.loc[whole.index, whole.index].to_numpy(), whole.to_numpy())
-            if found > ALIKE:
+        directions = unit_rows(numeric.loc[names].to_numpy(float, na_value=0))
+        given.append(("table of features", directions @ directions.T))
+    of_all_pairs = {measure: similarity_matrix(sample, measure, side).to_numpy() for measure in MEASURES}
+    for kind, table in given:
+        for measure, whole in of_all_pairs.items():
+            if (found := _correlation(table, whole)) > ALIKE:
                 return f"its {side} {kind} correlates at {found:.2f} with {measure!r} of all pairs, the test pairs too"
-        cosine = similarity_matrix(sample, "cosine", side)
-        if _neighbours_agree(table.loc[cosine.index, cosine.index].to_numpy(), cosine.to_numpy()):
+        if _neighbours_agree(table, of_all_pairs["cosine"]):
             return f"its {side} {kind} has the nearest neighbours that all pairs give, the test pairs too"
+    return None
+
+
+def made_from_the_pairs(method: Method, data: Associations) -> str | None:
+    """The finding, if a table that the method was given is much like a similarity of the data's own profiles."""
+    features = method.features_for(data)
+    for side in SIDES:
+        if finding := _finding(method, data, side, features.get(side)):
+            return finding
     return None
 
 

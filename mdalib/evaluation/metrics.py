@@ -16,6 +16,13 @@ ALL = (
 Pairs = dict[str, np.ndarray]
 
 
+def _ranks(pairs: Pairs, local: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """How many candidates are above each test pair, tie with it, and there are in all: of its disease, or of any."""
+    if local:
+        return pairs["local_above"], pairs["local_tied"], pairs["local_candidates"]
+    return pairs["above"], pairs["tied"], pairs["candidates"]
+
+
 def values(pairs: Pairs, metric: str) -> tuple[np.ndarray, np.ndarray]:
     """The values whose mean is a metric, and the disease of each."""
     diseases = pairs["disease"].astype(int)
@@ -23,8 +30,7 @@ def values(pairs: Pairs, metric: str) -> tuple[np.ndarray, np.ndarray]:
         ranked, width = np.isfinite(pairs[metric]), diseases.max() + 1
         lists, owner = np.unique((pairs["split"] * width + diseases)[ranked], return_inverse=True)
         return np.bincount(owner, pairs[metric][ranked]), lists % width
-    scope = "local_" if "local" in metric else ""
-    above, tied, count = (pairs[scope + name] for name in ("above", "tied", "candidates"))
+    above, tied, count = _ranks(pairs, local="local" in metric)
     use = count > 0
     if metric.startswith(("warm", "cold")):
         use &= pairs["warm"] == metric.startswith("warm")
@@ -49,7 +55,8 @@ def _pooled_local_curve(pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
     # A tie counts half here too: a pair takes the middle rank of its group, as in the papers' scripts.
     found = np.sort(pairs["local_above"] + pairs["local_tied"] / 2 + 1).searchsorted(tops, "right")
     exhausted = counts.searchsorted(tops)
-    false = np.append(0, counts.cumsum())[exhausted] + tops * (len(counts) - exhausted) - (found - exhausted)
+    listed = np.append(0, counts.cumsum())[exhausted] + tops * (len(counts) - exhausted)
+    false = listed - (found - exhausted)
     return false / max(counts.sum(), 1), found / len(counts)
 
 
@@ -58,7 +65,7 @@ def roc(pairs: Pairs, kind: str = "global") -> pd.DataFrame:
     if (kind := choose("curve", kind, ("global", "local", "pooled_local"))) == "pooled_local":
         false, true = _pooled_local_curve(pairs)
     else:
-        above, tied, count = (pairs["local_" * (kind == "local") + name] for name in ("above", "tied", "candidates"))
+        above, tied, count = _ranks(pairs, local=kind == "local")
         false = np.linspace(0, 1, 1001)
         true = hits(above / (count + 1), (tied + 1) / (count + 1), false) / len(above)
     return pd.DataFrame({"fpr": false, "tpr": true})
@@ -74,8 +81,10 @@ def _average_precision(pairs: Pairs, weight: float = 1) -> float:
 
 
 def _mcc(pairs: Pairs, weight: float = 1) -> float:
-    positives, true = weight * len(pairs["called"]), weight * pairs["called"].sum()
-    negatives, false = pairs["candidates"].mean(), pairs["calls"].mean() - true / len(np.unique(pairs["split"]))
+    """Matthews' correlation coefficient, from the true and the false positives."""
+    positives, negatives = weight * len(pairs["called"]), pairs["candidates"].mean()
+    true = weight * pairs["called"].sum()
+    false = pairs["calls"].mean() - true / len(np.unique(pairs["split"]))
     spread = (true + false) * (positives + negatives - true - false) * positives * negatives
     return (true * negatives - false * positives) / np.sqrt(spread) if spread > 0 else 0.0
 

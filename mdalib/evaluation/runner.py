@@ -1,6 +1,7 @@
 """`evaluate`: every method on every split, with each distinct fit done once."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
@@ -9,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from mdalib import processes
+from mdalib.algebra.groups import Groups
 from mdalib.errors import UserError, choose, whole_number
 from mdalib.evaluation import leaks, protocols, workers
 from mdalib.evaluation.cache import FoldCache
@@ -20,14 +23,14 @@ from mdalib.evaluation.results import Evaluation
 from mdalib.evaluation.workers import Batch
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
-from mdalib.methods import Method, Twins, registry
-from mdalib.methods.network import twin_groups
+from mdalib.methods import Method, registry
 from mdalib.methods.registry import MethodLike
 from mdalib.sources import measured
 from mdalib.sources.catalogue import dataset
 
 Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
-BATCH_SECONDS = 0.5  # about the most work that an interruption loses, and the least that is worth a worker
+BATCH_SECONDS = 0.5  # about the most work that an interruption loses
+WORTH_STARTING, WORTH_SENDING = 2.0, 0.04  # the least seconds of work for new workers, and for running ones
 SMALL = 100_000  # cells: up to here a fit is quick enough to time before planning
 
 
@@ -45,22 +48,25 @@ def labelled(methods: Methods) -> dict[str, Method]:
     return found
 
 
-def _stand_ins(splits: Splits, method: Method) -> list[int]:
-    """For each split, the first that gives the same outcome: holding out either of two twins is the same fold."""
-    if splits.protocol != "loocv" or method.treats_twins == Twins.DISTINCT:
+def _stand_ins(splits: Splits, method: Method, groups: Groups | None) -> list[int]:
+    """For each split, the first that gives the same outcome.
+
+    Leaving out a disease's pair with either of two interchangeable microbes is the same fold.
+    """
+    if splits.protocol != "loocv" or groups is None or "chance" in method.traits:
         return list(range(len(splits)))
     data, records = splits.data, [split.held[0] for split in splits.parts]
-    keys = data.rows[records] * data.shape[1] + twin_groups(data.known)[1][data.columns[records]]
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    return first[group].tolist()
+    keys = data.rows[records] * len(groups) + groups.index[data.columns[records]]
+    _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+    return first[same].tolist()
 
 
 class _Work:
     """One method's progress through the splits."""
 
     def __init__(self, label: str, method: Method, splits: Splits, as_published: bool, cache: bool) -> None:
-        method.check_memory(*splits.data.shape)
-        self.splits, self.stand_ins = splits, _stand_ins(splits, method)
+        whole = method.network(splits.data, merge=True)  # this refuses a table that is too large
+        self.splits, self.stand_ins = splits, _stand_ins(splits, method, whole.groups)
         needed = sorted(set(self.stand_ins))
         self.total, self.cache = len(needed), FoldCache(method, splits, as_published, cache)
         self.done = self.cache.load(needed)
@@ -80,22 +86,37 @@ class _Work:
         return every
 
 
+def _interleaved(timed: list[tuple[Batch, float]], seconds: float) -> list[Batch]:
+    """Each method's fits in batches that take about this long.
+
+    The methods advance together, so that the first estimate of the time left holds for the whole run.
+    """
+    queue = []
+    for batch, each in timed:
+        fits = max(1, math.ceil(seconds / each))
+        queue += [(start / len(batch), batch[start : start + fits]) for start in range(0, len(batch), fits)]
+    return [batch for _, batch in sorted(queue, key=lambda item: item[0])]
+
+
 def _finished(
     pending: list[Batch], jobs: int, scheduler: str | None
 ) -> Generator[tuple[str, dict[int, Outcome]], None, None]:
     """Outcomes as they come: quick work is done here, and the rest in batches of about equal time."""
-    remote, queue, expected = bool(scheduler) or workers.on_a_cluster(), [], 0.0
+    timed, cores = [], workers.count(jobs)
     for batch in pending:
-        each = BATCH_SECONDS
+        seconds = BATCH_SECONDS  # for each fit
         if batch.splits.data.known.size <= SMALL:
-            yield (timed := batch[:2].run())  # two, since the first may have annotations to load
-            batch, each = batch[2:], min(outcome.seconds for outcome in timed[1].values())
-        size, expected = max(1, int(BATCH_SECONDS / each)), expected + each * len(batch)
-        queue += [(start / len(batch), batch[start : start + size]) for start in range(0, len(batch), size)]
-    # Methods advance together, so that the first estimate of the time left holds for the whole run.
-    batches = [batch for _, batch in sorted(queue, key=lambda item: item[0])]
-    if batches and (remote or (jobs != 1 and len(batches) > 1 and expected > 2 * BATCH_SECONDS)):
-        yield from workers.spread(batches, -1 if remote else jobs, scheduler)
+            label, outcomes = batch[:2].run()  # two, since the first may have annotations to load
+            yield label, outcomes
+            batch, seconds = batch[2:], min(outcome.seconds for outcome in outcomes.values())
+        timed.append((batch, seconds))
+    expected = sum(seconds * len(batch) for batch, seconds in timed)
+    batches = _interleaved(timed, min(BATCH_SECONDS, expected / cores))
+    worth_workers = WORTH_SENDING if processes.are_running() else WORTH_STARTING
+    if batches and (scheduler or workers.on_a_cluster()):
+        yield from workers.spread(batches, -1, scheduler)
+    elif cores > 1 and len(batches) > 1 and expected > worth_workers:
+        yield from workers.spread(batches, jobs, None)
     else:
         yield from map(Batch.run, batches)
 

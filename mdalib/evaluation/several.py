@@ -9,6 +9,7 @@ import pandas as pd
 from mdalib.errors import UserError, choose
 from mdalib.evaluation import latex, protocols
 from mdalib.evaluation.folds import Splits
+from mdalib.evaluation.leaks import LEAKING
 from mdalib.evaluation.results import PAPER_METRICS, Evaluation
 from mdalib.evaluation.runner import Methods, evaluate, labelled
 from mdalib.evaluation.tasks import REFERENCE, reference_task
@@ -43,7 +44,7 @@ class Benchmark:
         results = self.results(metrics)
         number = f"{{:.{digits}f}}".format
         spread = (" ± " + results["sd"].map(number)).where(results["sd"].notna(), "")
-        marks = np.where(results["note"].str.startswith(latex.LEAKING), " (leaking)", "")
+        marks = np.where(results["note"].str.startswith(LEAKING), " (leaking)", "")
         cells = results.assign(cell=results["mean"].map(number) + spread + marks)
         return cells.pivot_table("cell", "method", ["task", "metric"], "first", sort=False)
 

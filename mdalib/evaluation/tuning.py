@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
+import scipy
 
 from mdalib.errors import UserError, choose, whole_number
 from mdalib.evaluation import metrics, protocols
@@ -32,16 +32,19 @@ class Tuned(Method, listed=False):
         # Its network is the one that its base would be given.
         for name in ("disease_similarity", "microbe_similarity", "disease_features", "microbe_features"):
             object.__setattr__(self, name, getattr(self.base, name))
-        object.__setattr__(self, "signed", self.base.signed)
+        for name in ("signed", "uses_similarities", "memory"):
+            object.__setattr__(self, name, getattr(self.base, name))
         super().__post_init__()
         object.__setattr__(self, "name", f"tuned {self.base.name}")
 
     def _trials(self) -> list[dict[str, float]]:
         """The method as given, then a Latin hypercube over the ranges."""
-        rng, ranges, count = np.random.default_rng(self.seed), self.base.ranges(), self.trials - 1
-        shares = {name: (rng.permutation(count) + rng.random(count)) / count for name in self.parameters}
-        drawn = [{name: ranges[name].at(shares[name][trial]) for name in self.parameters} for trial in range(count)]
-        return [{name: getattr(self.base, name) for name in self.parameters}, *drawn]
+        ranges = self.base.ranges()
+        trials = [{name: getattr(self.base, name) for name in self.parameters}]
+        hypercube = scipy.stats.qmc.LatinHypercube(len(self.parameters), seed=self.seed)
+        for shares in hypercube.random(self.trials - 1):
+            trials.append({name: ranges[name].at(share) for name, share in zip(self.parameters, shares, strict=True)})
+        return trials
 
     def search(self, data: Associations, **running: Any) -> pd.DataFrame:
         """Each trial's parameters and its score on inner splits, best first. `running` goes to `evaluate`."""
@@ -65,15 +68,8 @@ class Tuned(Method, listed=False):
         winner = self._winner(self.search(network.data, jobs=1, cache=False, progress=False))
         return winner.run(network)
 
-    @property
-    def uses_similarities(self) -> bool:
-        return self.base.uses_similarities
-
     def with_tables(self, kind: str, change: Callable[[str, pd.DataFrame], Any]) -> "Tuned":
         return replace(self, base=self.base.with_tables(kind, change))
-
-    def check_memory(self, diseases: int, microbes: int) -> None:
-        self.base.check_memory(diseases, microbes)
 
     @property
     def label(self) -> str:

@@ -86,7 +86,7 @@ class Batch:
             return self.label, dict(zip(self.numbers, self._outcomes(), strict=True))
 
     def _outcomes(self) -> Iterator[Outcome]:
-        whole = self.method.network(self.splits.data, merge=False) if self.as_published else None
+        whole = self.method.network(self.splits.data) if self.as_published else None
         for split in self.splits.parts:
             start, fold = time.perf_counter(), self.splits.fold(split)
             pairs = np.empty((0, len(COLUMNS)))
@@ -97,6 +97,13 @@ class Batch:
                     network.microbes = whole.microbes[np.ix_(fold.microbes, fold.microbes)]
                 pairs = judge(self.method.run(network), fold, self.splits.protocol)
             yield Outcome(pairs, fold.unscored, time.perf_counter() - start)
+
+
+def count(jobs: int) -> int:
+    """How many local workers `jobs` means."""
+    import joblib
+
+    return joblib.cpu_count() if jobs == -1 else jobs
 
 
 def on_a_cluster() -> bool:

@@ -54,10 +54,17 @@ class Associations:
         self._disease_info = _entities("disease", OF_DISEASE, records, diseases)
         self._microbe_info = _entities("microbe", OF_MICROBE, records, microbes)
         check_size(*self.shape)
+        self._note_names()
         self._findings = Findings.from_records(records, details_in(records) if details is None else details)
         self.rows = self.diseases.get_indexer(self.field("disease"))
         self.columns = self.microbes.get_indexer(self.field("microbe"))
         self.rows.flags.writeable = self.columns.flags.writeable = False
+
+    def _note_names(self) -> None:
+        """As tuples, under which each fold finds the annotations that an earlier one has loaded."""
+        self.disease_names = tuple(self.diseases.tolist())
+        self.disease_ids = tuple(self._disease_info["disease_id"].to_numpy(object, na_value=None))
+        self.lineages = tuple(self._microbe_info["lineage"].to_numpy(object, na_value=None))
 
     @classmethod
     def from_full_records(cls, table: pd.DataFrame, name: str, **options: Any) -> "Associations":
@@ -209,6 +216,8 @@ class Associations:
             part._disease_info, part.rows = self._disease_info[diseases], (diseases.cumsum() - 1)[part.rows]
         if microbes is not None:
             part._microbe_info, part.columns = self._microbe_info[microbes], (microbes.cumsum() - 1)[part.columns]
+        if diseases is not None or microbes is not None:
+            part._note_names()
         return part
 
     def filter(self, query: str | None = None, **values: Any) -> "Associations":

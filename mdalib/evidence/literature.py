@@ -126,7 +126,9 @@ def named_papers(without: Papers, data: Associations, also: Iterable[str] = ()) 
 
     A mistyped one would leave the user's own paper in, so it is told.
     """
-    given = without if pd.api.types.is_list_like(without) else [] if without is None else [without]
+    if without is None:
+        return []
+    given = without if pd.api.types.is_list_like(without) else [without]
     if not (typed := ",".join(map(as_text, given))):  # type: ignore[arg-type]
         return []
     studies = {*data.contrasts["study"].dropna(), *also}

@@ -11,12 +11,13 @@ import pandas as pd
 from mdalib.methods import registry
 from mdalib.methods.base import Method
 from mdalib.methods.declaration import Paper, parameter
+from mdalib.methods.memory import Memory
 from mdalib.methods.network import Network
 from mdalib.methods.question import Question
 from mdalib.similarity.graph import Matrix
-from mdalib.similarity.recipes import Recipe, Twins
+from mdalib.similarity.recipes import Recipe
 
-__all__ = ["Matrix", "Method", "Network", "Paper", "Question", "Recipe", "Twins", "parameter"]
+__all__ = ["Matrix", "Memory", "Method", "Network", "Paper", "Question", "Recipe", "parameter"]
 
 
 class _Listing(ModuleType):

@@ -1,7 +1,6 @@
 """The base of every method. Subclassing it is all that registering takes."""
 
 import dataclasses
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,17 +12,15 @@ import pandas as pd
 from mdalib.errors import UserError, choose, whole_number
 from mdalib.evidence.associations import Associations
 from mdalib.methods.declaration import Paper, Range
+from mdalib.methods.interchangeable import ANYTHING
+from mdalib.methods.memory import Memory, check
 from mdalib.methods.network import Network
 from mdalib.methods.prediction import Prediction
 from mdalib.methods.question import Question
 from mdalib.similarity.graph import Matrix
-from mdalib.similarity.recipes import SIDES, Parsed, Recipe, Twins, parse
+from mdalib.similarity.recipes import SIDES, Parsed, Recipe, parse
 
 REGISTRY: dict[str, type["Method"]] = {}
-
-
-class TooLarge(UserError):
-    """A fit would need more memory than is allowed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +33,9 @@ class Method:
     fidelity: ClassVar[str] = ""
     signed: ClassVar[bool] = False  # whether a score above 0 means raised in patients, and one below 0 lowered
     takes_features: ClassVar[bool] = False  # of our own methods, only the wrappers do
-    twins: ClassVar[Twins] = Twins.DISTINCT
-    # Arrays alive at the peak of a fit: those as large as the heterogeneous network, and those shaped like `known`.
-    squares: ClassVar[int] = 1
-    tables: ClassVar[int] = 6
+    uses_similarities: ClassVar[bool] = True
+    microbes_differ_by: ClassVar[tuple[str, ...]] = ("name",)  # see `interchangeable`
+    memory: ClassVar[Memory] = Memory()
 
     disease_similarity: Recipe = "gip"
     microbe_similarity: Recipe = "gip"
@@ -52,7 +48,7 @@ class Method:
         cls.name = vars(cls).get("name", cls.__name__)
         cls.family = vars(cls).get("family", cls.__module__.split(".")[-2] if cls.is_built_in() else "own")
         if not cls.is_built_in():  # what holds for our method need not hold for one derived from it
-            for claim in ("twins", "paper", "fidelity"):
+            for claim in ("microbes_differ_by", "paper", "fidelity"):
                 setattr(cls, claim, vars(cls).get(claim, vars(Method)[claim]))
             if "score" in vars(cls) and cls.forecast.__module__.startswith("mdalib."):
                 cls.forecast = Method.forecast  # type: ignore[method-assign]
@@ -98,43 +94,43 @@ class Method:
 
     def fit(self, data: Associations) -> Prediction:
         """Score every pair from these records. The method itself does not change."""
-        return Prediction(self.label, data, self.run(self.network(data)))
+        return Prediction(self.label, data, self.run(self.network(data, merge=True)))
 
     def trace(self, data: Associations) -> pd.Series:
         """What an iterative method tries to lower, round by round."""
-        network = self.network(data, merge=False)
+        network = self.network(data)
         network.trace = []
         self.run(network)
         return pd.Series(network.trace, pd.RangeIndex(1, len(network.trace) + 1, name="round"), float, self.name)
 
-    def network(self, data: Associations, merge: bool = True) -> Network:
+    def network(self, data: Associations, merge: bool = False) -> Network:
+        """What `score` is given. With `merge`, the microbes that it cannot tell apart are computed once."""
         if not isinstance(data, Associations):
             raise UserError(f"Expected associations, not a {type(data).__name__}; use mda.load or mda.read first.")
-        self.check_memory(*data.shape)
         features = self.disease_features, self.microbe_features
-        return Network(data, self.recipes, merge and self.treats_twins == Twins.MERGED, features)
+        network = Network(data, self.recipes, self.traits if merge else ANYTHING, features)
+        check(self.name, self.gigabytes(network), *data.shape)
+        return network
 
     def run(self, network: Network) -> Matrix:
-        """`score`, checked and with a column for every microbe."""
+        """`score`, checked and as a plain array."""
         scores = self.score(network)
         if isinstance(scores, pd.DataFrame) and not pd.api.types.is_integer_dtype(scores.index):
             scores = scores.reindex(index=network.data.diseases, columns=network.data.microbes)
         scores = np.asarray(scores, dtype=float)
-        if scores.shape != network.known.shape:
-            raise UserError(f"{self.name} returned scores of shape {scores.shape}, not {network.known.shape}.")
+        if scores.shape != network.data.shape:
+            raise UserError(f"{self.name} returned scores of shape {scores.shape}, not {network.data.shape}.")
         if not np.isfinite(scores).all():
             raise UserError(f"{self.label} returned a score that is not finite.")
-        return network.unmerged(scores)
+        return scores
 
-    def check_memory(self, diseases: int, microbes: int) -> None:
-        """Refuse a fit that would pass `MDALIB_MEMORY_GB`, before any of it is taken."""
-        squares = self.squares and max(self.squares, self.recipes[1].copies)
-        needed = 8e-9 * (squares * (diseases + microbes) ** 2 + self.tables * diseases * microbes)
-        if needed > (allowed := float(os.environ.get("MDALIB_MEMORY_GB") or 8)):
-            raise TooLarge(
-                f"{self.name} would need about {needed:.1f} GB for {diseases:,} diseases x {microbes:,} microbes, "
-                f"past the limit of {allowed:g} GB; use fewer microbes, or raise MDALIB_MEMORY_GB."
-            )
+    def gigabytes(self, network: Network) -> float:
+        """About how much memory a fit takes at its peak."""
+        diseases, microbes = network.data.shape
+        memory = self.memory
+        if self.uses_similarities and self.recipes[1].copies > memory.similarities:
+            memory = Memory(self.recipes[1].copies, memory.like_known)
+        return memory.gigabytes(diseases, microbes, microbes if network.groups is None else len(network.groups))
 
     def but(self, **changes: Any) -> Self:
         """The same method with some parameters changed."""
@@ -162,13 +158,11 @@ class Method:
         return parse(self.disease_similarity, "disease"), parse(self.microbe_similarity, "microbe")
 
     @cached_property
-    def treats_twins(self) -> Twins:
-        """What the method and its microbe similarity both allow."""
-        return min(self.twins, self.recipes[1].twins) if self.microbe_features is None else Twins.DISTINCT
-
-    @property
-    def uses_similarities(self) -> bool:
-        return bool(self.squares)
+    def traits(self) -> frozenset[str]:
+        """All that the method and its microbe similarity tell microbes apart by."""
+        if self.microbe_features is not None:
+            return ANYTHING
+        return frozenset({*self.microbes_differ_by, *self.recipes[1].microbes_differ_by})
 
     def fixed_similarities(self) -> list[tuple[str, pd.DataFrame]]:
         """The side and matrix of each similarity that was given as a table or a file."""

@@ -4,44 +4,51 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Twins
+from mdalib.methods import Matrix, Memory, Method, Network
 
 
 @dataclass(frozen=True)
-class Popularity(Method):
+class Baseline(Method, listed=False):
+    uses_similarities = False
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=0, like_known=3)
+
+
+@dataclass(frozen=True)
+class Popularity(Baseline):
     """Score a microbe by the number of diseases that it is known for."""
 
-    family, squares, twins = "baseline", 0, Twins.ALIKE
+    family = "baseline"
 
     def score(self, network: Network) -> Matrix:
         return np.zeros_like(network.known) + network.microbe_degrees
 
 
 @dataclass(frozen=True)
-class DiseaseDegree(Method):
+class DiseaseDegree(Baseline):
     """Score a disease by the number of its known microbes, the same for every microbe."""
 
-    family, squares, twins = "baseline", 0, Twins.ALIKE
+    family = "baseline"
 
     def score(self, network: Network) -> Matrix:
         return np.zeros_like(network.known) + network.disease_degrees
 
 
 @dataclass(frozen=True)
-class DegreeProduct(Method):
+class DegreeProduct(Baseline):
     """Multiply the two degrees, each plus one."""
 
-    family, squares, twins = "baseline", 0, Twins.ALIKE
+    family = "baseline"
 
     def score(self, network: Network) -> Matrix:
         return (network.disease_degrees + 1) * (network.microbe_degrees + 1)
 
 
 @dataclass(frozen=True)
-class EmptyFirst(Method):
+class EmptyFirst(Baseline):
     """An exploit, not a predictor: microbes with no known disease first, then by degree."""
 
-    family, squares, twins = "baseline", 0, Twins.ALIKE
+    family = "baseline"
 
     def score(self, network: Network) -> Matrix:
         degrees = network.microbe_degrees
@@ -49,10 +56,11 @@ class EmptyFirst(Method):
 
 
 @dataclass(frozen=True)
-class Random(Method):
+class Random(Baseline):
     """Draw every score at random."""
 
-    family, squares = "baseline", 0
+    family = "baseline"
+    microbes_differ_by = ("name",)
 
     def score(self, network: Network) -> Matrix:
         # Seeded by the matrix too, or every fold would repeat one draw.

@@ -9,8 +9,9 @@ import pandas as pd
 from mdalib.errors import UserError
 from mdalib.methods.base import Method
 from mdalib.methods.declaration import parameter
+from mdalib.methods.memory import Memory
 from mdalib.methods.network import Network
-from mdalib.similarity.graph import Matrix, rows, without_diagonal
+from mdalib.similarity.graph import Matrix, normalise_rows, without_diagonal
 
 BLOCK = 200_000  # pairs whose features are held at once
 
@@ -27,7 +28,8 @@ def _side_features(table: pd.DataFrame | None, count: int) -> Matrix:
 class Classifier(Method, listed=False):
     """Tell the known pairs from a sample of the unknown ones, by four features of the network and any side features."""
 
-    family, squares, tables, takes_features = "own", 3, 8, True
+    family, takes_features = "own", True
+    memory = Memory(similarities=3, like_known=8)
 
     estimator: Any
     negatives: int = parameter(5, between=(1, 100), log=True, about="unknown pairs drawn for each known one")
@@ -53,8 +55,8 @@ class Classifier(Method, listed=False):
         of_pairs = [
             np.log1p(network.disease_degrees - known),
             np.log1p(network.microbe_degrees - known),
-            rows(without_diagonal(network.diseases)) @ known,
-            known @ rows(without_diagonal(network.microbes)).T,
+            normalise_rows(without_diagonal(network.diseases)) @ known,
+            known @ normalise_rows(without_diagonal(network.microbes)).T,
         ]
         of_diseases = _side_features(network.disease_features, known.shape[0])
         of_microbes = _side_features(network.microbe_features, known.shape[1])

@@ -4,46 +4,46 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
-import numpy as np
 import pandas as pd
 
+from mdalib.algebra.blocks import merge_columns
 from mdalib.evidence.associations import Associations
+from mdalib.methods.interchangeable import ANYTHING, groups_of, sites_of
 from mdalib.similarity.annotated import own_features
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import Parsed
-from mdalib.similarity.side import both_sides
+from mdalib.similarity.side import Side, both_sides
 
 Features = tuple[pd.DataFrame | None, pd.DataFrame | None]
-
-
-def twin_groups(known: Matrix) -> tuple[Matrix, Matrix, Matrix]:
-    """For each distinct column its first place; for each column its group; and each group's size."""
-    packed = np.ascontiguousarray(np.packbits(known, axis=0).T)
-    return np.unique(
-        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True, return_counts=True
-    )[1:]
 
 
 class Network:
     """`known` (diseases x microbes), the similarities `diseases` and `microbes`, and the records in `data`.
 
-    For a method that declares `Twins.MERGED`, equal columns of `known` stand as one and `sizes` counts them. Each
-    column of `microbes` is then multiplied by its size, so that row sums and `known @ microbes.T` keep their values.
+    These are NumPy arrays. For a method that says what `microbes_differ_by`, they may be `Merged` arrays instead,
+    which give the same results sooner.
     """
 
     def __init__(
-        self, data: Associations, recipes: tuple[Parsed, Parsed], merge: bool = False, features: Features = (None, None)
+        self,
+        data: Associations,
+        recipes: tuple[Parsed, Parsed],
+        microbes_differ_by: frozenset[str] = ANYTHING,
+        features: Features = (None, None),
     ) -> None:
-        self.data, self._recipes, self._merge, self._features = data, recipes, merge, features
-        each = np.arange(data.shape[1])
-        first, groups, sizes = twin_groups(data.known) if merge else (each, each, np.ones_like(each))
-        self._groups: Matrix = groups
-        self.known: Matrix = data.known.take(first, axis=1).astype(float)
-        self.sizes: Matrix = sizes.astype(float)
-        self._sides = both_sides(data, self.known, self.sizes)
+        self.data, self.groups = data, groups_of(data, microbes_differ_by)
+        self._recipes, self._differ_by, self._features = recipes, microbes_differ_by, features
         self.trace: list[float] | None = None
+
+    @cached_property
+    def known(self) -> Matrix:
+        return merge_columns(self.data.known, self.groups)
+
+    @cached_property
+    def _sides(self) -> tuple[Side, Side]:
+        return both_sides(self.data, self.known)
 
     @cached_property
     def diseases(self) -> Matrix:
@@ -51,9 +51,7 @@ class Network:
 
     @cached_property
     def microbes(self) -> Matrix:
-        similarity = self._recipes[1](self._sides[1])
-        similarity *= self.sizes
-        return similarity
+        return self._recipes[1](self._sides[1])
 
     @cached_property
     def disease_features(self) -> pd.DataFrame | None:
@@ -68,22 +66,27 @@ class Network:
     @property
     def disease_degrees(self) -> Matrix:
         """Each disease's number of microbes, as a column."""
-        return self.known @ self.sizes[:, None]
+        return self.known.sum(axis=1, keepdims=True)
 
     @property
     def microbe_degrees(self) -> Matrix:
         """Each microbe's number of diseases."""
         return self.known.sum(axis=0)
 
+    @property
+    def microbe_sites(self) -> Matrix:
+        """Microbes x groups of body sites: 1 where a record puts the microbe there."""
+        return merge_columns(sites_of(self.data).max(axis=0), self.groups).T
+
     def without(self, pairs: Matrix) -> "Network":
         """The network once the marked pairs are held out, with its similarities computed anew."""
-        return Network(
-            self.data.subset(~pairs[self.data.rows, self.data.columns]), self._recipes, self._merge, self._features
-        )
+        kept = self.data.subset(~pairs[self.data.rows, self.data.columns])
+        return Network(kept, self._recipes, self._differ_by, self._features)
 
     def denoised(self, profiles: Matrix) -> "Network":
         """The network with GIP computed from these profiles, shaped like `known`. Similarities that are set stay."""
-        network, (diseases, microbes) = copy.copy(self), self._sides
+        network: Any = copy.copy(self)
+        diseases, microbes = self._sides
         network._sides = replace(diseases, denoised=profiles), replace(microbes, denoised=profiles.T)
         return network
 
@@ -91,7 +94,3 @@ class Network:
         """Note the value that an iteration should lower. It is computed only for `Method.trace`."""
         if self.trace is not None:
             self.trace.append(float(objective()))
-
-    def unmerged(self, scores: Matrix) -> Matrix:
-        """Scores with a column for every microbe."""
-        return scores.take(self._groups, axis=1) if self._merge else scores

@@ -1,11 +1,18 @@
-"""The probit likelihood's slope."""
+"""The probit likelihood."""
 
 import numpy as np
 import scipy
 
+from mdalib.algebra.merged import entrywise
 from mdalib.methods import Matrix
 
 
-def hazard(margins: Matrix) -> Matrix:
-    """The normal density over its distribution function, without overflow far from 0."""
-    return np.sqrt(2 / np.pi) / scipy.special.erfcx(-margins / np.sqrt(2))
+def probit_loss(labels: Matrix, scores: Matrix) -> float:
+    """The negative log-likelihood of labels that are -1 or 1."""
+    return -scipy.special.log_ndtr(labels * scores).sum()
+
+
+@entrywise
+def probit_gradient(labels: Matrix, scores: Matrix) -> Matrix:
+    """The log-likelihood's slope: the inverse Mills ratio, written so as not to overflow far from 0."""
+    return labels * np.sqrt(2 / np.pi) / scipy.special.erfcx(-labels * scores / np.sqrt(2))

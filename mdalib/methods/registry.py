@@ -46,7 +46,7 @@ def methods(forecasts: bool = False) -> pd.DataFrame:
         if cls.only_forecasts() and not forecasts:
             continue
         defaults = {field.name: field.default for field in dataclasses.fields(cls)}
-        shown = [*cls.ranges(), *(("disease_similarity", "microbe_similarity") if cls.squares else ())]
+        shown = [*cls.ranges(), *(("disease_similarity", "microbe_similarity") if cls.uses_similarities else ())]
         parameters = ", ".join(f"{name}={defaults[name]!r}" for name in shown)
         about = (inspect.getdoc(cls) or "").split("\n\n")[0].replace("\n", " ")
         rows.append((cls.name, cls.family, str(cls.paper or ""), parameters, cls.fidelity, about))

@@ -142,9 +142,12 @@ def _graft(step: Step, parent: Taxon | None) -> Taxon:
     """A taxon that we lack, under the nearest one above it."""
     name = step.name or ""
     is_binomial = parent is not None and depth(parent.rank) >= depth("genus")
-    rank = step.rank or (
-        ("strain" if parent and parent.rank == "species" else "species") if is_binomial else "unranked"
-    )
+    if step.rank:
+        rank = step.rank
+    elif parent and parent.rank == "species":
+        rank = "strain"
+    else:
+        rank = "species" if is_binomial else "unranked"
     above = f"{parent.lineage}|" if parent else ""
     return Taxon(name, rank, f"{above}{LETTERS[rank]}__{name}")
 

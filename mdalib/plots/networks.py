@@ -67,7 +67,7 @@ def network(data: Associations, disease: str | None = None, most: int = 16, ax: 
 
 def walks(data: Associations, method: Method, disease: str, microbe: str, ax: Axes | None = None) -> Axes:
     """The walks of two edges between a disease and a microbe of a small table, as wide as they are heavy."""
-    ax, own = axes(ax, 6, 3.4), method.network(data, merge=False)
+    ax, own = axes(ax, 6, 3.4), method.network(data)
     left, right = _draw(ax, data.diseases, data.microbes, data.records[["disease", "microbe"]].to_numpy())
     row, column = data.diseases.get_loc(disease), data.microbes.get_loc(microbe)
     for places, weights, shade, kind in (

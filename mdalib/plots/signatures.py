@@ -65,8 +65,9 @@ def papers(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes
     """Which paper says what of a signature's first `n` taxa."""
     top, tiles = signature.head(n), []
     for row, (every, up, down) in enumerate(top[["studies", "studies_up", "studies_down"]].to_numpy()):
+        colours = dict.fromkeys(down.split("; "), DOWN) | dict.fromkeys(up.split("; "), UP)
         for study in filter(None, every.split("; ")):
-            tiles.append((row, study, UP if study in up.split("; ") else DOWN if study in down.split("; ") else GREY))
+            tiles.append((row, study, colours.get(study, GREY)))
     if not tiles:
         raise UserError("These records name no paper.")
     table = pd.DataFrame(tiles, columns=["row", "study", "shade"])

@@ -53,7 +53,8 @@ def case_studies(data: Associations, method: str) -> pd.DataFrame:
     for _, disease, length, as_new, microbes in studies.drop_duplicates(["disease", "as_new"]).to_numpy():
         prediction = registry.method(method).fit(without_disease(data, disease)) if as_new == "yes" else fitted
         ours, theirs = prediction.top(disease, int(length))["microbe"], pd.Series(microbes.split(";")).replace("", None)
-        part = pd.DataFrame({"disease": disease + " (as new)" * (as_new == "yes"), "ours": ours, "paper": theirs})
+        title = f"{disease} (as new)" if as_new == "yes" else disease
+        part = pd.DataFrame({"disease": title, "ours": ours, "paper": theirs})
         part.insert(1, "place", np.arange(len(part)) + 1)
         part["paper_in_ours"] = part["paper"].isin(ours)
         part["ours_known"] = part["ours"].isin(data.microbes[data.known[data.diseases.get_loc(disease)]])

@@ -39,7 +39,8 @@ def verdicts(
     It is "leak" or "artefact" if the figure appears `with_habit`, and otherwise "unexplained". A method with no
     figure is "unpublished". `inferred` marks a cause that no source states. 5-fold figures are means of `repeats`.
     """
-    names = registry.published() if methods is None else [methods] if isinstance(methods, str) else methods
+    methods = registry.published() if methods is None else methods
+    names = [methods] if isinstance(methods, str) else methods
     names = list(dict.fromkeys(choose("published method", name, registry.published()) for name in names))
     table = pd.DataFrame({"method": names}).merge(published_aucs(), "left").merge(storage.table("readings.csv"), "left")
     table = table.fillna({"metric": "global_auc", "source": "", "habit": "", "note": ""})

@@ -224,7 +224,7 @@ class Discovery:
         return self.data.stamp(table)
 
     def __repr__(self) -> str:
-        return f"Scout on {self.data!r}; calibrated on held-out {self._learnt.rehearsed_on}"
+        return f"Scout on {self.data!r}; calibrated on held-out {self._learnt.calibrated_on}"
 
 
 def discover(data: Associations | str = "combined", *, cohorts: Cohorts | None = None, **parameters: Any) -> Discovery:

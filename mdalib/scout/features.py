@@ -15,7 +15,7 @@ from mdalib.names.ranks import RANKS
 from mdalib.scout.lineages import family_ties
 from mdalib.scout.mentions import Mentions
 from mdalib.similarity.annotated import related_diseases
-from mdalib.similarity.graph import Matrix, divide, rows, unit_rows
+from mdalib.similarity.graph import Matrix, divide, normalise_rows, unit_rows
 from mdalib.sources import healthy
 
 # Each reason that an explanation can give, and the features behind it.
@@ -31,6 +31,8 @@ REASONS = {
 NAMES = tuple(name for names in REASONS.values() for name in names)
 # How much evidence it takes to move a disease's sites from its relatives', and a site's rates from the overall ones.
 SITE_PRIOR_STUDIES, RATE_PRIOR_MENTIONS = 1.5, 150
+SHORT_LIST = 5  # microbes added to each list's length, so that a list of one does not outweigh all others
+RECENCY = 1.5  # the newest list counts exp(1.5), or 4.5, times the oldest
 # Healthy people were sampled at four sites. The airway and the stomach are seeded from the mouth.
 HEALTHY_STAND_INS = {"airway": "mouth", "stomach": "mouth"}
 LEAST_PREVALENCE = 0.1  # added to each, since 16S and PCR find much that healthy people's metagenomes lack
@@ -70,24 +72,28 @@ class Evidence:
         self.data, self.without = data, without
         self.mentions = mentions = Mentions(data, by_site="body site" not in without)
         self.healthy = _healthy_by_site(data)
-        self.ids = tuple(data.disease_info["disease_id"].to_numpy(object, na_value=None))
+        self.ids = data.disease_ids
         self.floor = 0.5 / max(mentions.lengths.sum(), 1)  # half a mention, so that no logarithm meets 0
-        weights = np.array([np.ones(len(mentions.lengths)), 1 / (mentions.lengths + 5), np.exp(1.5 * mentions.time)])
-        self.rate, self.short, self.recent = rows(weights @ mentions.lists)
+        evenly = np.ones(len(mentions.lengths))
+        by_shortness = 1 / (mentions.lengths + SHORT_LIST)
+        by_recency = np.exp(RECENCY * mentions.time)
+        weights = np.array([evenly, by_shortness, by_recency])
+        self.rate, self.short, self.recent = normalise_rows(weights @ mentions.lists)
         self.degrees = data.known.sum(axis=0)
         self.site_mentions = mentions.sites.T @ mentions.lists
-        self.site_rates = rows(self.site_mentions + RATE_PRIOR_MENTIONS * self.rate)
+        self.site_rates = normalise_rows(self.site_mentions + RATE_PRIOR_MENTIONS * self.rate)
 
         self.sites = self.likely_sites(mentions.disease_sites, self._related(np.arange(data.shape[0]))[0])
         self.expected = mentions.counts.sum(axis=1)[:, None] * self.rates_at(self.sites)
-        self.surprises = self._surprises(mentions.counts.toarray(), self.expected)
+        self.residuals = self._pearson_residuals(mentions.counts.toarray(), self.expected)
 
         self.parents, self.ancestors, self.groups = family_ties(tuple(data.microbe_info["lineage"].fillna("").tolist()))
         ranks = data.microbe_info["rank"].to_numpy(object, na_value="")
         self.ranks = np.column_stack([ranks == "species", ranks == "genus", np.isin(ranks, RANKS[:5])]).astype(float)
 
     @staticmethod
-    def _surprises(counts: Matrix, expected: Matrix) -> Matrix:
+    def _pearson_residuals(counts: Matrix, expected: Matrix) -> Matrix:
+        """Each disease's, scaled to length 1. The half keeps a mention that was hardly expected from deciding all."""
         return unit_rows((counts - expected) / np.sqrt(expected + 0.5))
 
     def _related(self, places: np.ndarray) -> list[Matrix]:
@@ -102,9 +108,9 @@ class Evidence:
 
     def likely_sites(self, studied: Matrix, mesh: Matrix) -> Matrix:
         """Where the next study may sample: where the earlier ones did, or as for related diseases."""
-        shares = rows(self.mentions.disease_sites)
-        related = rows(mesh**2 @ shares + 0.1 * rows(shares.sum(axis=0, keepdims=True)))
-        return rows(studied + SITE_PRIOR_STUDIES * related)
+        shares = normalise_rows(self.mentions.disease_sites)
+        related = normalise_rows(mesh**2 @ shares + 0.1 * normalise_rows(shares.sum(axis=0, keepdims=True)))
+        return normalise_rows(studied + SITE_PRIOR_STUDIES * related)
 
     def rates_at(self, sites: Matrix) -> Matrix:
         return np.where(sites.any(axis=1, keepdims=True), sites @ self.site_rates, self.rate)
@@ -131,7 +137,7 @@ class Evidence:
         """A disease that the data lacks, from its MeSH term and the mentions that it has so far."""
         mesh, symptoms = (part[-1:, :-1] for part in self._similarities((*self.ids, mesh_id)))
         # Its microbes hint at its site, as one study would.
-        hinted = rows((counts @ divide(self.site_mentions, self.site_mentions.sum(axis=0)).T)[None])
+        hinted = normalise_rows((counts @ divide(self.site_mentions, self.site_mentions.sum(axis=0)).T)[None])
         studies = np.array([float(counts.any())])
         return Queries(
             counts[None], self.likely_sites(hinted, mesh), studies, mesh, symptoms, np.ones(mesh.shape, bool)
@@ -140,7 +146,7 @@ class Evidence:
     def alike(self, queries: Queries) -> Matrix:
         """How far each disease of the data departs from its sites' usual microbes in the same way as a query."""
         expected = queries.counts.sum(axis=1, keepdims=True) * self.rates_at(queries.sites)
-        alike = np.maximum(self._surprises(queries.counts, expected) @ self.surprises.T, 0) * queries.others
+        alike = np.maximum(self._pearson_residuals(queries.counts, expected) @ self.residuals.T, 0) * queries.others
         return (alike / np.maximum(alike.max(axis=1, keepdims=True), 0.05)) ** 2
 
     def features(self, queries: Queries) -> Matrix:
@@ -150,7 +156,8 @@ class Evidence:
         expected = counts.sum(axis=1, keepdims=True) * at_site
         rarity = np.log1p(len(self.ids) / np.maximum(self.degrees, 1))
         overlap = ((counts > 0) * rarity) @ mentions.lists.T * queries.others[:, mentions.disease]
-        similar_lists = rows(rows(overlap**2 / (mentions.lengths + 5)) @ mentions.lists + at_site)
+        list_weights = normalise_rows(overlap**2 / (mentions.lengths + SHORT_LIST))
+        similar_lists = normalise_rows(list_weights @ mentions.lists + at_site)
 
         prevalence = self.healthy_at(queries.sites)
         is_placed = self.data.microbe_info["lineage"].notna().to_numpy()  # a name that is new to us may be common too

@@ -22,7 +22,9 @@ def rank_weights(features: list[Matrix], found: list[Matrix], prior: Matrix, rid
         scores, gap = table @ weights, weights - prior
         totals = np.logaddexp.reduceat(scores, starts)
         chances = np.exp(scores - totals[owner]) * importance[owner]
-        return importance @ totals - target @ weights + ridge * gap @ gap / 2, chances @ table - target + ridge * gap
+        cross_entropy = importance @ totals - target @ weights
+        gradient = chances @ table - target + ridge * gap
+        return cross_entropy + ridge * gap @ gap / 2, gradient
 
     return scipy.optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x
 

@@ -6,7 +6,7 @@ import scipy
 
 from mdalib.evidence.associations import Associations
 from mdalib.names import sites
-from mdalib.similarity.graph import rows
+from mdalib.similarity.graph import normalise_rows
 
 
 def times(data: Associations) -> np.ndarray:
@@ -32,7 +32,7 @@ class Mentions:
         self.counts = by_disease @ self.lists
         self.studies = by_disease @ np.where(named, 1, np.maximum(1, self.lengths / 10))
 
-        given = rows(sites.membership(where[first], np.arange(count), count))
+        given = normalise_rows(sites.membership(where[first], np.arange(count), count))
         self.disease_sites = by_disease @ given
         # A list with no usable site is put where its disease is studied.
-        self.sites = np.where(given.any(axis=1, keepdims=True), given, rows(self.disease_sites)[self.disease])
+        self.sites = np.where(given.any(axis=1, keepdims=True), given, normalise_rows(self.disease_sites)[self.disease])

@@ -1,4 +1,4 @@
-"""Scout: rehearse on held-out studies, learn what foretold their findings, then look ahead."""
+"""Scout: hold out studies in inner folds, learn what foretold their findings, then look ahead."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import scipy
+from numpy.random import Generator
 
 from mdalib.errors import choose
 from mdalib.evidence.associations import Associations
-from mdalib.methods import Matrix, Method, Network, Question, parameter
+from mdalib.methods import Matrix, Memory, Method, Network, Question, parameter
 from mdalib.scout.features import NAMES, REASONS, Evidence, Queries
 from mdalib.scout.forecasting.forecaster import forecaster
-from mdalib.scout.holdouts import holdouts
+from mdalib.scout.inner_folds import InnerFold, inner_folds
 from mdalib.scout.learning import logistic_weights, rank_weights
 
 # Before any learning, a microbe is as likely as its rate of mention at the disease's sites, times the root of its
@@ -23,8 +24,8 @@ BEND = 1e-3  # the rate of mention at which the map from score to probability ma
 TAIL = 100  # candidates drawn from beyond a shortlist, to calibrate the low scores
 
 
-class _Rehearsal(NamedTuple):
-    """One disease in one hold-out: its shortlist first, then a sample of the other candidates."""
+class _Example(NamedTuple):
+    """One disease in one inner fold: its shortlist first, then a sample of the other candidates."""
 
     kind: str
     features: Matrix
@@ -39,9 +40,24 @@ def _effort(queries: Queries) -> Matrix:
 
 
 def _terms(scores: Matrix, effort: Matrix) -> Matrix:
-    """The inputs of the calibration."""
+    """The inputs of the calibration: the score below the bend and above it, an intercept, and the two of `_effort`."""
     above = scores - np.log(BEND)
     return np.stack(np.broadcast_arrays(np.minimum(above, 0), np.maximum(above, 0), 1, *effort), axis=-1)
+
+
+def _calibration(data: Associations, examples: list[_Example], weights: Matrix) -> Matrix:
+    """The logistic regression on `_terms` that turns a score into a probability."""
+    # With nothing to learn from, a disease is expected to gain a quarter of the mean number of pairs.
+    expected_gain = max(data.n_pairs / data.shape[0] / 4, 1)
+    prior = np.array([1, 1, np.log(BEND * expected_gain), 0, 0])
+    if not examples:
+        return prior
+    table = np.concatenate([_terms(example.features @ weights, example.effort) for example in examples])
+    found = np.concatenate([example.found for example in examples])
+    counts = np.concatenate([example.counts for example in examples])
+    calibration = logistic_weights(table, found, counts, prior)
+    calibration[:2] = np.maximum(calibration[:2], 0.05)  # a higher score always means a higher probability
+    return calibration
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +67,7 @@ class Learnt:
     evidence: Evidence
     weights: Matrix
     calibration: Matrix
-    rehearsed_on: str  # "studies" or "pairs"
+    calibrated_on: str  # "studies" or "pairs"
 
     def probabilities(self, queries: Queries, features: Matrix | None = None) -> Matrix:
         scores = (self.evidence.features(queries) if features is None else features) @ self.weights
@@ -72,7 +88,8 @@ class Scout(Method):
     disease. `without` leaves out reasons, separated by commas. It makes its own similarities.
     """
 
-    squares, tables = 0, 12
+    uses_similarities = False
+    memory = Memory(similarities=0, like_known=12)
 
     shortlist: int = parameter(100, between=(20, 1000), log=True, about="candidates that the ranking is learnt on")
     ridge: float = parameter(100.0, between=(1, 10_000), log=True, about="pull of the weights towards the prior")
@@ -88,46 +105,42 @@ class Scout(Method):
     def _used(self) -> Matrix:
         return ~np.isin(NAMES, [name for reason in self._dropped() for name in REASONS[reason]])
 
-    def _rehearsals(self, data: Associations) -> list[_Rehearsal]:
-        rng, rehearsals, used = np.random.default_rng(self.seed), [], self._used()
-        for kind, train, new in holdouts(data, self.seed):
-            if not new.any():
+    def _example(self, fold: InnerFold, place: int, features: Matrix, effort: Matrix, rng: Generator) -> _Example:
+        is_candidate, is_found = fold.reported & ~fold.train.known[place], fold.new[place]
+        order = np.argsort(-(features @ PRIOR).round(9), kind="stable")
+        order = order[is_candidate[order]]
+        shortlist, rest = order[: self.shortlist], order[self.shortlist :]
+        finds, misses = rest[is_found[rest]], rest[~is_found[rest]]
+        drawn = rng.permutation(misses)[:TAIL]
+        chosen = np.concatenate([shortlist, finds, drawn])
+        counts = np.ones(len(chosen))
+        counts[len(shortlist) + len(finds) :] = len(misses) / max(len(drawn), 1)
+        return _Example(fold.kind, features[chosen], is_found[chosen], counts, effort)
+
+    def _examples(self, data: Associations) -> list[_Example]:
+        rng, examples = np.random.default_rng(self.seed), []
+        for fold in inner_folds(data, self.seed):
+            if not fold.new.any():
                 continue
-            places = rng.permutation(np.flatnonzero(new.any(axis=1)))[: max(1, BLOCK // data.shape[1])]
-            evidence = Evidence(train, self._dropped())
+            places = rng.permutation(np.flatnonzero(fold.new.any(axis=1)))[: max(1, BLOCK // data.shape[1])]
+            evidence = Evidence(fold.train, self._dropped())
             queries = evidence.queries(places)
-            for place, features, effort in zip(
-                places, evidence.features(queries) * used, _effort(queries), strict=True
-            ):
-                order = np.argsort(-(features @ PRIOR).round(9), kind="stable")
-                order = order[(evidence.degrees[order] > 0) & ~train.known[place, order]]
-                head, rest = order[: self.shortlist], order[self.shortlist :]
-                finds, misses = rest[new[place, rest]], rest[~new[place, rest]]
-                drawn = rng.permutation(misses)[:TAIL]
-                chosen = np.concatenate([head, finds, drawn])
-                counts = np.where(np.arange(len(chosen)) < len(head) + len(finds), 1, len(misses) / max(len(drawn), 1))
-                rehearsals.append(_Rehearsal(kind, features[chosen], new[place, chosen], counts, effort))
-        return rehearsals
+            features = evidence.features(queries) * self._used()
+            for place, own_features, effort in zip(places, features, _effort(queries), strict=True):
+                examples.append(self._example(fold, place, own_features, effort, rng))
+        return examples
 
     def learn(self, data: Associations) -> Learnt:
         """Fit on these records alone."""
-        self.check_memory(*data.shape)
-        rehearsals, top = self._rehearsals(data), slice(self.shortlist)
-        useful = [one for one in rehearsals if one.found[top].any()]
-        lists = [one.features[top] for one in useful], [one.found[top] for one in useful]
-        weights = rank_weights(*lists, PRIOR * self._used(), self.ridge)
+        self.network(data)  # this refuses a table that is too large
+        examples, shortlist = self._examples(data), slice(self.shortlist)
+        useful = [example for example in examples if example.found[shortlist].any()]
+        features = [example.features[shortlist] for example in useful]
+        found = [example.found[shortlist] for example in useful]
+        weights = rank_weights(features, found, PRIOR * self._used(), self.ridge)
 
-        kind = "studies" if any(one.kind == "studies" for one in rehearsals) else "pairs"
-        fifths = [one for one in rehearsals if one.kind == kind]
-        # With too little to rehearse on, a disease is expected to gain a quarter of the mean number of pairs.
-        calibration = np.array([1, 1, np.log(BEND * max(data.n_pairs / data.shape[0] / 4, 1)), 0, 0])
-        if fifths:
-            table = np.concatenate([_terms(one.features @ weights, one.effort) for one in fifths])
-            found, counts = (
-                np.concatenate(parts) for parts in zip(*((o.found, o.counts) for o in fifths), strict=True)
-            )
-            calibration = logistic_weights(table, found, counts, calibration)
-            calibration[:2] = np.maximum(calibration[:2], 0.05)  # a higher score always means a higher probability
+        kind = "studies" if any(example.kind == "studies" for example in examples) else "pairs"
+        calibration = _calibration(data, [example for example in examples if example.kind == kind], weights)
         return Learnt(Evidence(data, self._dropped()), weights, calibration, kind)
 
     def score(self, network: Network) -> Matrix:

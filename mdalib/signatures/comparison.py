@@ -13,7 +13,7 @@ from mdalib.evidence.literature import Filters, Literature, Papers, literature, 
 from mdalib.names import taxa
 from mdalib.names.ranks import LETTERS
 from mdalib.names.taxonomy import depth, taxonomy
-from mdalib.signatures.known import at_least, evidence, other_diseases
+from mdalib.signatures.known import binomial_tail, evidence, other_diseases
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.results import as_results
 from mdalib.sources.results.reader import Source
@@ -80,8 +80,8 @@ def _overall(table: pd.DataFrame) -> dict[str, Any]:
     decided = table[table["verdict"].isin([REPLICATES, CONTRADICTS])]
     lead = (decided["verdict"] == REPLICATES).groupby(decided["genus"].fillna(decided["taxon"])).mean()
     agree, disagree = int((lead > 0.5).sum()), int((lead < 0.5).sum())
-    p = float(at_least(agree, agree + disagree, 0.5))
-    flipped = bool(at_least(disagree, agree + disagree, 0.5) < 0.05)
+    p = float(binomial_tail(agree, agree + disagree, 0.5))
+    flipped = bool(binomial_tail(disagree, agree + disagree, 0.5) < 0.05)
     return {"agree": agree, "disagree": disagree, "p": p, "flipped": flipped}
 
 

@@ -96,7 +96,8 @@ def enrich(
         reported = known.records[known.records["as_reported"] & ~known.records["study"].isin(left_out)]
         universe = {*listed["microbe"], *(_matched(known, background)[0] if kind == "given" else reported["microbe"])}
         table = _hypergeometric(reported, known, listed, least, universe)
-        table["background"] = f"{len(universe):,} {'given ' * (kind == 'given')}microbes of {data.name}"
+        counted = "given microbes" if kind == "given" else "microbes"
+        table["background"] = f"{len(universe):,} {counted} of {data.name}"
     columns = ["disease", "site", "score", "overlap", "expected", "size", "p", "fdr", "microbes", "background"]
     table = data.stamp(table[[column for column in columns if column in table]].reset_index(drop=True))
     table.attrs["unmatched"] = missing

@@ -32,15 +32,15 @@ def directions(counts: pd.DataFrame) -> np.ndarray:
     return np.select([clear, has_papers | (up + down > 0)], [counts["direction"], CONFLICTING], UNCLEAR)
 
 
-def at_least(successes: np.ndarray | int, trials: np.ndarray | int, chance: float) -> np.ndarray:
-    """The binomial tail. `scipy.stats` has it too, but takes half a second to import."""
+def binomial_tail(successes: np.ndarray | int, trials: np.ndarray | int, chance: float) -> np.ndarray:
+    """The chance of this many successes or more. `scipy.stats` has it too, but takes half a second to import."""
     return scipy.special.bdtrc(successes - 1, trials, chance)
 
 
 def sign_test(up: np.ndarray, papers: np.ndarray, share: float) -> np.ndarray:
     """Two-sided p-values. A taxon must beat both an even split and `share`, its disease's share of rises."""
-    rises = at_least(up, papers, max(share, 0.5))
-    falls = at_least(papers - up, papers, max(1 - share, 0.5))
+    rises = binomial_tail(up, papers, max(share, 0.5))
+    falls = binomial_tail(papers - up, papers, max(1 - share, 0.5))
     return np.minimum(2 * np.minimum(rises, falls), 1)
 
 
@@ -57,8 +57,10 @@ def false_discovery_rates(up: np.ndarray, down: np.ndarray) -> np.ndarray:
 
     levels, level_of, passing = np.unique(sign_test(up, papers, share), return_inverse=True, return_counts=True)
     would_pass = sign_test(could_rise, of_papers, share) <= levels[:, None]
-    chances = (at_least(could_rise, of_papers, own) - at_least(could_rise + 1, of_papers, own) for own in (share, 0.5))
-    by_chance = [would_pass @ (counts * own) for own in chances]
+    by_chance = []
+    for null in (share, 0.5):
+        chances = binomial_tail(could_rise, of_papers, null) - binomial_tail(could_rise + 1, of_papers, null)
+        by_chance.append(would_pass @ (counts * chances))
     rates = np.maximum(*by_chance) / passing.cumsum()
     return np.minimum(np.minimum.accumulate(rates[::-1])[::-1], 1)[level_of]
 

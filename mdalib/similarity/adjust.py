@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from mdalib.similarity.graph import Matrix, divide, nearest
+from mdalib.algebra.merged import entrywise
+from mdalib.similarity.graph import Matrix, divide, nearest_neighbours, with_diagonal
 
 
+@entrywise
 def logistic(similarity: Matrix, c: float = 15.0) -> Matrix:
     """Push weak similarities towards 0 and strong ones towards 1."""
     return 1 / (1 + 9999 * np.exp(-c * similarity))
@@ -12,11 +14,11 @@ def logistic(similarity: Matrix, c: float = 15.0) -> Matrix:
 
 def knn(similarity: Matrix, k: int = 5, decay: float = 0.0) -> Matrix:
     """Keep mutual nearest neighbours, multiply strangers by `decay`, and put one-sided neighbours half way."""
-    others = np.nan_to_num(similarity, nan=-1)
-    np.fill_diagonal(others, -1)
-    near = nearest(others, k)
+    # A node is not its own neighbour, and an unknown similarity is the farthest of all.
+    near = nearest_neighbours(with_diagonal(np.fmax(similarity, -1), -1), k)
     np.fill_diagonal(near, 1)
-    return similarity * (decay + (1 - decay) * (near + near.T) / 2)
+    near = (near + near.T) / 2
+    return (decay + (1 - decay) * near) * similarity
 
 
 def unit(similarity: Matrix) -> Matrix:

@@ -7,18 +7,15 @@ import pandas as pd
 import scipy
 
 from mdalib import text
+from mdalib.algebra.blocks import by_row, merge_square, row_groups
 from mdalib.errors import UserError
+from mdalib.evidence.associations import Associations
 from mdalib.names.asking import identity
 from mdalib.similarity.graph import Matrix, divide, unit_rows
 from mdalib.similarity.side import Side
 from mdalib.sources import annotations, disease_tables
 
 Ids = tuple[str | None, ...]
-
-
-def _ids(side: Side, column: str = "disease_id") -> Ids:
-    info = side.data.disease_info if column == "disease_id" else side.data.microbe_info
-    return tuple(info[column].to_numpy(object, na_value=None))
 
 
 def _table(weights: list[dict[str, float]]) -> Matrix:
@@ -42,7 +39,7 @@ def _hsdn(ids: Ids) -> Matrix:
 
 def hsdn(side: Side) -> Matrix:
     """The cosine of two diseases' symptom weights in HSDN."""
-    return _hsdn(_ids(side)).copy()
+    return _hsdn(side.data.disease_ids).copy()
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +51,7 @@ def _symptom(names: tuple[str, ...], ids: Ids) -> Matrix:
 
 def symptom(side: Side, same: float = 1.0) -> Matrix:
     """For HMDAD's diseases the published symptom matrix, zeros and all; for any others, `hsdn`."""
-    similarity = _symptom(tuple(side.data.diseases.tolist()), _ids(side)).copy()
+    similarity = _symptom(side.data.disease_names, side.data.disease_ids).copy()
     np.fill_diagonal(similarity, same * similarity.diagonal())
     return similarity
 
@@ -68,7 +65,7 @@ def _semantic(ids: Ids, decay: float) -> Matrix:
 
 def semantic(side: Side, decay: float = 0.5) -> Matrix:
     """The overlap of two diseases' ancestors in MeSH, the nearer counting more (equations 6 and 7)."""
-    return _semantic(_ids(side), decay).copy()
+    return _semantic(side.data.disease_ids, decay).copy()
 
 
 @lru_cache(maxsize=8)
@@ -82,7 +79,7 @@ def _gene(ids: Ids) -> Matrix:
 
 def gene(side: Side) -> Matrix:
     """The number of genes that two diseases share, raised to their mean lesser score (equation 5)."""
-    return _gene(_ids(side)).copy()
+    return _gene(side.data.disease_ids).copy()
 
 
 @lru_cache(maxsize=2)
@@ -94,19 +91,36 @@ def _functional(ids: Ids) -> Matrix:
 
 def functional(side: Side) -> Matrix:
     """How linked the gene families of two microbes' genera are in STRING (Kamneva 2017)."""
-    return _functional(_ids(side, "lineage")).copy()
+    return merge_square(_functional(side.data.lineages), row_groups(side.profiles))
+
+
+@lru_cache(maxsize=2)
+def _functional_kinds(ids: Ids) -> Matrix:
+    return annotations.functional_kinds(pd.Series(ids, dtype="str"))
+
+
+def functional_kinds(data: Associations) -> Matrix:
+    """A number for each microbe, the same for those that `functional` cannot tell apart."""
+    return _functional_kinds(data.lineages)
 
 
 def _through_diseases(side: Side, between: Matrix, same: float) -> Matrix:
     """For two microbes, the mean of each of their diseases' best match among the other's."""
-    between = np.nan_to_num(between)
+    between = np.fmax(between, 0)
     np.fill_diagonal(between, same)
-    microbe, disease = side.profiles.nonzero()
-    best = np.zeros(side.profiles.shape)  # each microbe's best match for each disease
-    starts = np.flatnonzero(np.diff(microbe, prepend=-1))
-    best[microbe[starts]] = np.maximum.reduceat(between[disease], starts)
-    matched = best @ side.profiles.T
-    return divide(matched + matched.T, side.degrees[:, None] + side.degrees)
+
+    def best_matches(profiles: Matrix) -> Matrix:
+        """Each microbe's best match for each disease."""
+        microbe, disease = profiles.nonzero()
+        best, starts = np.zeros(profiles.shape), np.flatnonzero(np.diff(microbe, prepend=-1))
+        best[microbe[starts]] = np.maximum.reduceat(between[disease], starts)
+        return best
+
+    matched = by_row(best_matches, side.profiles) @ side.profiles.T
+    matched = matched + matched.T
+    degrees = side.degrees
+    matched /= np.maximum(degrees[:, None] + degrees, 1)
+    return matched
 
 
 def symptom_functional(side: Side, same: float = 1.0) -> Matrix:
@@ -141,7 +155,7 @@ def _aligned(side: str, labels: tuple[str, ...], names: tuple[str, ...], ids: Id
 
 
 def _our_names(side: Side, labels: tuple[str, ...], what: str) -> list[str]:
-    ids = _ids(side, "disease_id" if side.name == "disease" else "lineage")
+    ids = side.data.disease_ids if side.name == "disease" else side.data.lineages
     return _aligned(side.name, labels, tuple(side.info.index), ids, what)
 
 

@@ -2,30 +2,35 @@
 
 import numpy as np
 
+from mdalib.algebra.blocks import kth_largest
+from mdalib.algebra.merged import entrywise
 from mdalib.ties import TOLERANCE
 
 Matrix = np.ndarray
 
 
+@entrywise
 def divide(top: Matrix | float, bottom: Matrix) -> Matrix:
     """`top / bottom`, and 0 where `bottom` is 0."""
     return top / np.where(bottom == 0, np.inf, bottom)
 
 
-def rows(matrix: Matrix) -> Matrix:
+def normalise_rows(matrix: Matrix) -> Matrix:
     """Each row divided by its sum."""
     return divide(matrix, matrix.sum(axis=1, keepdims=True))
 
 
-def columns(matrix: Matrix) -> Matrix:
+def normalise_columns(matrix: Matrix) -> Matrix:
     """Each column divided by its sum."""
     return divide(matrix, matrix.sum(axis=0))
 
 
-def symmetric(similarity: Matrix) -> Matrix:
+def normalise_symmetrically(similarity: Matrix) -> Matrix:
     """`D^-1/2 S D^-1/2`, with the row sums in `D`."""
     scale = divide(1, np.sqrt(similarity.sum(axis=1)))
-    return scale[:, None] * similarity * scale
+    normalised = scale[:, None] * similarity
+    normalised *= scale
+    return normalised
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
@@ -33,19 +38,28 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return divide(matrix, np.linalg.norm(matrix, axis=1, keepdims=True))
 
 
+def with_diagonal(similarity: Matrix, value: Matrix | float) -> Matrix:
+    changed = similarity.copy()
+    np.fill_diagonal(changed, value)
+    return changed
+
+
 def without_diagonal(similarity: Matrix) -> Matrix:
-    return similarity - np.diag(similarity.diagonal())
+    return with_diagonal(similarity, 0)
 
 
-def nearest(similarity: Matrix, k: int, sizes: Matrix | None = None) -> Matrix:
-    """1 for each row's `k` largest entries and 0 elsewhere. Entries tied at the cut share the places left.
+def identity_like(similarity: Matrix) -> Matrix:
+    return np.diag(np.ones_like(similarity.diagonal()))
 
-    With `sizes`, each column stands for that many equal ones.
-    """
-    full = similarity if sizes is None else np.repeat(similarity, sizes.astype(int), axis=1)
-    k = min(k, full.shape[1])
-    cut = np.partition(full, -k, axis=1)[:, [-k]]
+
+def nearest_neighbours(similarity: Matrix, k: int) -> Matrix:
+    """1 for each row's `k` largest entries and 0 elsewhere. Entries tied at the cut share the places left."""
+    k = min(k, similarity.shape[1])
+    cut = kth_largest(similarity, k)
     slack = TOLERANCE * np.abs(cut)
-    above, tied = similarity > cut + slack, np.abs(similarity - cut) <= slack
-    counts = np.ones(similarity.shape[1]) if sizes is None else sizes
-    return above + tied * ((k - above @ counts) / (tied @ counts))[:, None]
+    above = similarity > cut + slack
+    tied = (similarity >= cut - slack) & ~above
+    places_left = k - above.sum(axis=1, keepdims=True)
+    near = tied * (places_left / tied.sum(axis=1, keepdims=True))
+    near += above
+    return near

@@ -4,8 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -25,50 +24,42 @@ Recipe: TypeAlias = str | pd.DataFrame
 SIDES = ("disease", "microbe")
 
 
-class Twins(IntEnum):
-    """How a computation treats microbes with equal profiles, and so what it may skip."""
-
-    DISTINCT = 0  # it may tell them apart: by annotation, by position or by chance
-    ALIKE = 1  # swapping two of them only swaps their scores
-    MERGED = 2  # one column, counted several times, can stand for them all
-
-
 @dataclass(frozen=True)
 class Term:
     """A word of the recipe language. One with no `inputs` measures a side; the others reshape similarities."""
 
     function: Callable[..., Matrix]
-    twins: Twins
     inputs: tuple[int, int] = (0, 0)
     sides: tuple[str, ...] = SIDES
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     gaps: bool = False  # whether it may leave NaN
     copies: int = 3  # square arrays alive at its peak
+    microbes_differ_by: tuple[str, ...] = ()  # beyond their profiles: see `methods.interchangeable`
 
 
 _TERMS = {
     term.function.__name__: term
     for term in (
-        Term(profiles.gip, Twins.MERGED, ranges={"bandwidth": (0.001, 100.0)}, copies=1),
-        Term(profiles.cosine, Twins.MERGED),
-        Term(profiles.spearman, Twins.MERGED),
-        Term(profiles.neighbour, Twins.MERGED, ranges={"balance": (0.0, 1.0)}),
-        Term(annotated.symptom, Twins.MERGED, sides=("disease",), ranges={"same": (0.0, 1.0)}, gaps=True),
-        Term(annotated.hsdn, Twins.MERGED, sides=("disease",), gaps=True),
-        Term(annotated.semantic, Twins.MERGED, sides=("disease",), ranges={"decay": (0.01, 1.0)}, gaps=True),
-        Term(annotated.gene, Twins.MERGED, sides=("disease",), gaps=True),
-        Term(annotated.functional, Twins.DISTINCT, sides=("microbe",), gaps=True),
-        Term(annotated.symptom_functional, Twins.MERGED, sides=("microbe",), ranges={"same": (0.0, 1.0)}),
-        Term(annotated.semantic_functional, Twins.MERGED, sides=("microbe",)),
-        Term(adjust.logistic, Twins.MERGED, (1, 1), ranges={"c": (0.1, 100.0)}, copies=2),
-        Term(adjust.knn, Twins.ALIKE, (1, 1), ranges={"k": (1, 1000), "decay": (0.0, 1.0)}, copies=5),
-        Term(adjust.unit, Twins.MERGED, (1, 1)),
-        Term(fusion.mean, Twins.MERGED, (2, 8)),
-        Term(fusion.blend, Twins.MERGED, (2, 2), copies=4),
-        Term(fusion.snf, Twins.ALIKE, (2, 8), ranges={"k": (1, 1000), "rounds": (1, 100)}, copies=10),
+        Term(profiles.gip, ranges={"bandwidth": (0.001, 100.0)}, copies=1),
+        Term(profiles.cosine),
+        Term(profiles.spearman),
+        Term(profiles.neighbour, ranges={"balance": (0.0, 1.0)}),
+        Term(annotated.symptom, sides=("disease",), ranges={"same": (0.0, 1.0)}, gaps=True),
+        Term(annotated.hsdn, sides=("disease",), gaps=True),
+        Term(annotated.semantic, sides=("disease",), ranges={"decay": (0.01, 1.0)}, gaps=True),
+        Term(annotated.gene, sides=("disease",), gaps=True),
+        Term(annotated.functional, sides=("microbe",), gaps=True, microbes_differ_by=("genus",)),
+        Term(annotated.symptom_functional, sides=("microbe",), ranges={"same": (0.0, 1.0)}),
+        Term(annotated.semantic_functional, sides=("microbe",)),
+        Term(adjust.logistic, (1, 1), ranges={"c": (0.1, 100.0)}, copies=2),
+        Term(adjust.knn, (1, 1), ranges={"k": (1, 1000), "decay": (0.0, 1.0)}, copies=5),
+        Term(adjust.unit, (1, 1)),
+        Term(fusion.mean, (2, 8)),
+        Term(fusion.blend, (2, 2), copies=4),
+        Term(fusion.snf, (2, 8), ranges={"k": (1, 1000), "rounds": (1, 100)}, copies=10),
     )
 }
-_OWN = Term(annotated.own, Twins.DISTINCT, gaps=True)
+_OWN = Term(annotated.own, gaps=True, microbes_differ_by=("name",))
 
 
 @dataclass(frozen=True)
@@ -85,10 +76,14 @@ class Parsed:
             yield from part.walk()
 
     @property
-    def twins(self) -> Twins:
-        return min(part.term.twins for part in self.walk())
+    def microbes_differ_by(self) -> set[str]:
+        return {trait for part in self.walk() for trait in part.term.microbes_differ_by}
 
-    @property
+    @cached_property
+    def gaps(self) -> bool:
+        return any(part.term.gaps for part in self.walk())
+
+    @cached_property
     def copies(self) -> int:
         return max(part.term.copies + len(part.inputs) for part in self.walk())
 
@@ -100,7 +95,7 @@ class Parsed:
     def __call__(self, side: Side) -> Matrix:
         """The similarity, with GIP wherever nothing else is known."""
         similarity = self.raw(side)
-        if any(part.term.gaps for part in self.walk()) and np.isnan(similarity).any():
+        if self.gaps and np.isnan(similarity).any():
             return np.where(np.isnan(similarity), profiles.gip(side), similarity)
         return similarity
 
@@ -164,7 +159,7 @@ def similarity_matrix(
     It carries its recipe: given unchanged to a method that is evaluated on this data, it is made anew in each fold.
     """
     side = choose("side", side.removesuffix("s"), SIDES)
-    chosen = both_sides(data, data.known.astype(float), np.ones(data.shape[1]))[SIDES.index(side)]
+    chosen = both_sides(data, data.known.astype(float))[SIDES.index(side)]
     parsed, names = parse(recipe, side), chosen.info.index
     table = pd.DataFrame(parsed(chosen) if fill else parsed.raw(chosen), names, names)
     if isinstance(recipe, str):

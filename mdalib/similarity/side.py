@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from mdalib.evidence.associations import Associations
@@ -11,16 +10,11 @@ from mdalib.similarity.graph import Matrix
 
 @dataclass(frozen=True)
 class Side:
-    """The diseases or the microbes, a row of `profiles` each.
-
-    Microbes with equal profiles may stand as one: `sizes` counts those behind each row, `widths` behind each column.
-    """
+    """The diseases or the microbes, a row of `profiles` each."""
 
     name: str
     data: Associations
     profiles: Matrix
-    sizes: Matrix
-    widths: Matrix
     denoised: Matrix | None = None  # real-valued profiles, for GIP to compare in place of the 0s and 1s
 
     @property
@@ -29,14 +23,12 @@ class Side:
 
     @property
     def degrees(self) -> Matrix:
-        return self.profiles @ self.widths
+        return self.profiles.sum(axis=1)
 
-    def overlap(self, weights: Matrix | float = 1.0) -> Matrix:
+    def overlap(self) -> Matrix:
         """How many partners each two share."""
-        return (self.profiles * (self.widths * weights)) @ self.profiles.T
+        return self.profiles @ self.profiles.T
 
 
-def both_sides(data: Associations, known: Matrix, sizes: Matrix) -> tuple[Side, Side]:
-    """The diseases and the microbes of a matrix whose columns stand for `sizes` microbes each."""
-    once = np.ones(len(known))
-    return Side("disease", data, known, once, sizes), Side("microbe", data, known.T, sizes, once)
+def both_sides(data: Associations, known: Matrix) -> tuple[Side, Side]:
+    return Side("disease", data, known), Side("microbe", data, known.T)

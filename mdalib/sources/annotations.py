@@ -34,4 +34,13 @@ def ancestors(disease_id: str | None) -> dict[str, int]:
 
 def functional(lineages: pd.Series) -> np.ndarray:
     """How alike the functions of each two microbes are; NaN where that is not known."""
-    return (simulated if lineages.str.startswith(simulated.KINGDOM).any() else string).functional(lineages)
+    return _functions(lineages).functional(lineages)
+
+
+def functional_kinds(lineages: pd.Series) -> np.ndarray:
+    """A number for each microbe, the same for those whose functions are taken to be the same."""
+    return pd.factorize(_functions(lineages).annotated_as(lineages))[0]
+
+
+def _functions(lineages: pd.Series) -> Any:
+    return simulated if lineages.str.startswith(simulated.KINGDOM).any() else string

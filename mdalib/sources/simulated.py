@@ -29,7 +29,9 @@ def _microbes(count: int) -> pd.DataFrame:
         steps = [f"p__Fictophyta{family % 3 + 1}", f"c__Fictia{family % 3 + 1}", f"o__Fictales{family % GROUPS + 1}"]
         steps += [f"f__Fictaceae{family + 1}", f"g__Fictus{3 * family + genus + 1}"]
         steps += [f"s__Fictus{3 * family + genus + 1} {('', 'primus', 'secundus', 'tertius')[species]}"]
-        rank, depth = ("family", 4) if place == 0 else ("species", 6) if species else ("genus", 5)
+        rank, depth = ("species", 6) if species else ("genus", 5)
+        if place == 0:
+            rank, depth = "family", 4
         rows.append((steps[depth - 1][3:], rank, "|".join([KINGDOM, *steps[:depth]]), -1 - number, family % GROUPS))
     return pd.DataFrame(rows, columns=["microbe", "rank", "lineage", "taxid", "group"])
 
@@ -107,6 +109,11 @@ def genes(disease_id: str) -> dict[str, float]:
 def ancestors(disease_id: str) -> dict[str, int]:
     group, number = map(int, disease_id.removeprefix(PREFIX).split("."))
     return mesh.steps_up([f"S{group}.{number // GROUPS % 2}.{number}"], {})
+
+
+def annotated_as(lineages: pd.Series) -> pd.Series:
+    """Each lineage down to its genus, which is as far as `functional` looks."""
+    return lineages.str.extract(r"^(.*g__[^|]+)")[0].fillna(lineages)
 
 
 def functional(lineages: pd.Series) -> np.ndarray:

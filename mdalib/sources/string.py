@@ -56,9 +56,15 @@ def genus_similarity() -> pd.DataFrame:
     return index.groupby(genera).mean().T.groupby(genera).mean()
 
 
+def annotated_as(lineages: pd.Series) -> pd.Series:
+    """Each microbe's genus, if STRING has a genome of it."""
+    genera = genus_of(lineages)
+    return genera if genera.isna().all() else genera.where(genera.isin(genus_similarity().index))
+
+
 def functional(lineages: pd.Series) -> np.ndarray:
     """The index of each two microbes' genera; NaN where STRING has no genome of one."""
-    genera = genus_of(lineages)
+    genera = annotated_as(lineages)
     if genera.isna().all():
         return np.full((len(genera), len(genera)), np.nan)
     return genus_similarity().reindex(index=genera, columns=genera).to_numpy(copy=True)

@@ -11,13 +11,32 @@ import ipywidgets as ipw
 from mdalib.errors import UserError
 from mdalib.widgets import markup
 
-Progress = Callable[[int, int], None]
 # One worker for all panels: they share Matplotlib and the pool of processes.
 _WORKER = ThreadPoolExecutor(1, "mdalib")
 
 
 class _Superseded(Exception):
     """The controls have moved on."""
+
+
+class Progress:
+    """What the screen shows while an answer is computed. Calling it with the fits done and due updates their count."""
+
+    def __init__(self, show: Callable[[str], bool] | None) -> None:
+        self.watched = show is not None  # the first answer is computed before there is a screen
+        self._show, self._meanwhile = show, ""
+
+    def __call__(self, done: int, total: int) -> None:
+        self._put(f"Working… {done} of {total} fits")
+
+    def meanwhile(self, content: str) -> None:
+        """Show this until the answer comes."""
+        self._meanwhile = content
+        self._put("Working…")
+
+    def _put(self, state: str) -> None:
+        if self._show and not self._show(markup.words(state) + self._meanwhile):
+            raise _Superseded
 
 
 def sized(control: ipw.Widget, description: str) -> ipw.Widget:
@@ -53,7 +72,7 @@ class Panel(ipw.VBox):
 
     def start(self) -> None:
         """Compute the first answer here and now, so that a batch run has it."""
-        self._compute(self._turn, self._values(), strict=True)
+        self._compute(self._turn, self._values(), first=True)
 
     def wait(self) -> None:
         """Block until the answer is on screen."""
@@ -81,20 +100,17 @@ class Panel(ipw.VBox):
             self.changed(name)
         self._latest = _WORKER.submit(self._compute, self._turn, self._values())
 
-    def _show(self, turn: int, content: str, waiting: bool = False) -> None:
+    def _show(self, turn: int, content: str, waiting: bool = False) -> bool:
+        """Whether it was shown, which it is not if the controls have moved on."""
+        if waiting:  # the height is held, so that the page does not jump
+            content = f'<div style="min-height:400px">{content}</div>'
         with self._lock:
             if turn == self._turn:
-                # The height is held while waiting, so that the page does not jump.
-                self.output.value = markup.page(
-                    f'<div style="min-height:400px">{content}</div>' if waiting else content
-                )
+                self.output.value = markup.page(content)
+            return turn == self._turn
 
-    def _compute(self, turn: int, values: dict[str, Any], strict: bool = False) -> None:
-        def progress(done: int, total: int) -> None:
-            if turn != self._turn:
-                raise _Superseded
-            self._show(turn, markup.words(f"Working… {done} of {total} fits"), waiting=True)
-
+    def _compute(self, turn: int, values: dict[str, Any], first: bool = False) -> None:
+        progress = Progress(None if first else lambda content: self._show(turn, content, waiting=True))
         try:
             if turn == self._turn:
                 self._show(turn, self.answer(values, progress))
@@ -103,7 +119,7 @@ class Panel(ipw.VBox):
         except UserError as error:
             self._show(turn, markup.words(error, "b"))
         except Exception as error:  # a thread has nowhere else to report it
-            if strict:
+            if first:
                 raise
             self._show(turn, markup.words(f"{type(error).__name__}: {error}", "b"))
 

@@ -1,6 +1,7 @@
 """The tuning widget, generated from a method's declaration."""
 
 import math
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,8 +11,9 @@ import pandas as pd
 from mdalib import plots
 from mdalib.evaluation import protocols
 from mdalib.evaluation.runner import evaluate, labelled
+from mdalib.evaluation.workers import one_thread
 from mdalib.evidence.associations import Associations
-from mdalib.methods import registry
+from mdalib.methods import Method, registry
 from mdalib.methods.declaration import Range
 from mdalib.methods.prediction import Prediction
 from mdalib.methods.registry import MethodLike
@@ -21,6 +23,9 @@ from mdalib.widgets.browsers import disease_menu, recipe_box
 from mdalib.widgets.panel import Panel, Progress
 
 SHOWN = ["global_auc", "local_auc", "warm_local_auc", "ndcg20"]
+# A refit for each fold would take this long where, with the shortcuts, the answer takes nearly a second.
+SLOW_SECONDS = 2.0
+ESTIMATE_SECONDS = 0.4
 
 
 def _slider(allowed: Range, value: float) -> ipw.Widget:
@@ -47,16 +52,15 @@ class Tuner(Panel):
         if name == "method":
             method = self.methods[self.controls["method"].value]
             controls = {name: self.controls[name] for name in ("method", "disease")}
-            for side in SIDES if method.squares else ():
+            for side in SIDES if method.uses_similarities else ():
                 if isinstance(recipe := getattr(method, f"{side}_similarity"), str):
                     controls[f"{side}_similarity"] = recipe_box(recipe, side)
             self.use(
                 controls | {own: _slider(allowed, getattr(method, own)) for own, allowed in method.ranges().items()}
             )
 
-    def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        chosen, disease = values.pop("method"), values.pop("disease")
-        default = self.methods[chosen]
+    def _shown(self, default: Method, values: dict[str, Any]) -> dict[str, Method]:
+        """The user's settings first, if they differ from the defaults."""
         for name, allowed in default.ranges().items():
             if not math.isclose(values[name], getattr(default, name)):  # as the slider shows it
                 values[name] = allowed.nearest(values[name] if allowed.whole else float(f"{values[name]:.3g}"))
@@ -64,16 +68,41 @@ class Tuner(Panel):
                 del values[name]
         tuned = default.but(**values)
         shown = {default.name: default, "Popularity": registry.method("Popularity")}
-        shown = shown if tuned.label == default.label else {"your settings": tuned} | shown
-        run = evaluate(shown, self.data, self.splits, progress=progress)
-        keys = {name: (chosen, method.label) for name, method in shown.items()}
-        self._fits = {key: self._fits.get(key) or shown[name].fit(self.data) for name, key in keys.items()}
-        tops = pd.DataFrame({name: self._fits[key].top(disease, 10)["microbe"] for name, key in keys.items()})
+        return shown if tuned.label == default.label else {"your settings": tuned} | shown
+
+    def _estimate(self, shown: dict[str, Method], fit_seconds: float, progress: Progress) -> str:
+        """The figures from as many folds, drawn at random, as can be fitted at once."""
+        count = min(max(round(ESTIMATE_SECONDS / fit_seconds), len(self.splits) // 40, 1), len(self.splits) // 2)
+        run = evaluate(shown, self.data, self.splits.sample(count, self.seed), progress=progress)
+        label = f"Estimate from {count} of {len(self.splits)} folds, drawn at random; the exact figures will follow."
+        return markup.words(label, "b") + markup.table(run.summary[SHOWN].round(2))
+
+    def _code(self, method: Method, disease: str) -> str:
         options = "" if self.splits.protocol == "loocv" else f", repeats=1, seed={self.seed}"
-        code = f"model = {tuned.code}\nmda.evaluate([model], data, protocol={self.splits.protocol!r}{options})"
-        tables = markup.table(run.summary[SHOWN]) + markup.words(f"Top candidates for {disease}") + markup.table(tops)
+        lines = [
+            f"model = {method.code}",
+            f"run = mda.evaluate([model], data, protocol={self.splits.protocol!r}{options})",
+            f"display(run.summary[{SHOWN}], model.fit(data).top({disease!r}, 10))",
+        ]
+        return markup.words("\n".join(lines), "pre")
+
+    def answer(self, values: dict[str, Any], progress: Progress) -> str:
+        chosen, disease = values.pop("method"), values.pop("disease")
+        shown = self._shown(self.methods[chosen], values)
+        keys = {name: (chosen, method.label) for name, method in shown.items()}
+        start = time.perf_counter()
+        with one_thread():
+            self._fits = {key: self._fits.get(key) or shown[name].fit(self.data) for name, key in keys.items()}
+        fit_seconds = time.perf_counter() - start
+        tops = pd.DataFrame({name: self._fits[key].top(disease, 10)["microbe"] for name, key in keys.items()})
+        candidates = markup.words(f"Top candidates for {disease}") + markup.table(tops)
+        if progress.watched and len(self.splits) > 1 and fit_seconds * len(self.splits) > SLOW_SECONDS:
+            progress.meanwhile(candidates)
+            progress.meanwhile(self._estimate(shown, fit_seconds, progress) + candidates)
+        run = evaluate(shown, self.data, self.splits, progress=progress)
         picture = markup.picture(lambda ax: plots.roc(run, ax=ax), 4.2, 4)
-        return markup.beside(picture, tables) + markup.words(f"{code}\nmodel.fit(data).top({disease!r}, 10)", "pre")
+        tables = markup.table(run.summary[SHOWN]) + candidates
+        return markup.beside(picture, tables) + self._code(next(iter(shown.values())), disease)
 
 
 def tuner(

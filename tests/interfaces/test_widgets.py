@@ -6,6 +6,7 @@ import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -29,11 +30,11 @@ def test_the_tuner_prints_code_that_repeats_the_screen(small):
     panel = mda.widgets.tuner(small, ["KATZHMDA", "LRLSHMDA"])
     page = set_to(panel, method="LRLSHMDA", smoothing=10**0.45, microbe_similarity="cosine")
     assert "beta" not in panel.controls and "your settings" in page and "Popularity" in page
-    first, second, _ = html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]).split("\n")
-    space = {"mda": mda, "data": small}
-    exec(f"{first}\nrun = {second}", space)
+    displayed = []
+    space = {"mda": mda, "data": small, "display": lambda *tables: displayed.extend(tables)}
+    exec(html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]), space)
     assert space["model"].changes == {"microbe_similarity": "cosine", "smoothing": 2.82}
-    assert f"<td>{space['run'].summary['global_auc'].iloc[0]:.3g}</td>" in page
+    assert f"<td>{displayed[0]['global_auc'].iloc[0]:.3g}</td>" in page
     assert "did you mean" in set_to(panel, microbe_similarity="cosin")
 
 
@@ -47,6 +48,21 @@ def test_the_tuner_shows_another_disease_without_a_fit(small, monkeypatch):
     monkeypatch.delattr(mda.Method, "run")
     listing = set_to(panel, disease=disease).split(f"Top candidates for {disease}")[1]
     assert re.search("<td>(.*?)</td>", listing)[1] == best
+
+
+def test_a_slow_method_first_shows_a_labelled_estimate_from_some_folds(small, monkeypatch):
+    monkeypatch.setattr("mdalib.widgets.tuning.SLOW_SECONDS", 0)
+    monkeypatch.setattr("mdalib.widgets.tuning.ESTIMATE_SECONDS", 1e9)
+    panel, pages = mda.widgets.tuner(small, ["KATZHMDA"]), []
+    panel.output.observe(lambda change: pages.append(change["new"]), "value")
+    final = set_to(panel, beta=0.1)
+    half, tuned = small.n_pairs // 2, mda.method("KATZHMDA", beta=0.1)
+    estimate = next(page for page in pages if f"Estimate from {half} of {small.n_pairs} folds" in page)
+    pairs = mda.evaluate(tuned, small).pairs("KATZHMDA")
+    drawn = pairs.iloc[np.random.default_rng(0).permutation(small.n_pairs)[:half]]
+    expected = (1 - (drawn["above"] + drawn["tied"] / 2) / drawn["candidates"]).mean()
+    assert re.search(r"your settings</td>\s*<td>(.*?)</td>", estimate)[1] == f"{round(expected, 2):g}"
+    assert "Estimate" not in final and "<img" in final
 
 
 def test_every_method_has_working_controls():

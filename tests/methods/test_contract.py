@@ -1,6 +1,8 @@
 """What every registered method promises."""
 
+import inspect
 import pickle
+import re
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -8,10 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import rankdata
-from tables import DATA, from_array
+from tables import DATA, assert_close, from_array
 
 import mdalib as mda
-from mdalib.methods import Twins
 from mdalib.methods.registry import registry
 
 BUILT_IN = sorted(name for name, cls in registry().items() if cls.is_built_in() and not cls.only_forecasts())
@@ -52,16 +53,22 @@ def test_the_ends_of_each_range_work(method):
             assert np.isfinite(method.but(**{name: value}).fit(DATA).values).all(), (name, value)
 
 
+@pytest.mark.parametrize("recipe", ["knn(mean(cosine, functional), k=3)", "snf(spearman, neighbour)"])
+def test_merging_changes_no_score_where_a_microbe_differs_from_its_copy(method, small, recipe):
+    changed = method.but(microbe_similarity=recipe)
+    assert_close(changed.fit(small).values, changed.run(changed.network(small)), 1e-7)
+
+
 def test_shortcuts_give_the_ranks_of_a_plain_refit(method, small):
     """Merged columns and shared folds are exact, for every method that claims them."""
-    if method.treats_twins == Twins.DISTINCT:
-        assert method.network(small).known.shape == small.shape
+    if "name" in method.traits:
+        assert isinstance(method.network(small, merge=True).known, np.ndarray)
         return
     splits = mda.splits(small)
     ours = mda.evaluate(method, small, splits, jobs=1, cache=False).pairs(method.name)
     assert len(set(map(tuple, small.known.T))) < small.shape[1]
     for row, fold in zip(ours.itertuples(), splits, strict=True):
-        scores = method.run(method.network(fold.train, merge=False))
+        scores = method.run(method.network(fold.train))
         (score,), others = scores[fold.test], scores[fold.candidates]
         assert row.microbe == small.microbes[fold.test.any(axis=0)][0]
         assert row.score == pytest.approx(score, rel=1e-7, abs=1e-12)
@@ -112,10 +119,18 @@ def test_top_leaves_out_known_pairs_and_shares_places():
         mda.method("Popularity").fit(mda.toy()).top("D22")
 
 
-def test_a_fit_too_large_is_refused_with_its_memory():
-    mda.method("KATZHMDA").check_memory(2000, 20000)
-    with pytest.raises(mda.UserError, match=r"LRLSHMDA would need about \d+\.\d GB"):
-        mda.method("LRLSHMDA").check_memory(2000, 20000)
+def test_a_fit_too_large_is_refused_with_its_memory(monkeypatch):
+    monkeypatch.setenv("MDALIB_MEMORY_GB", "1")
+    rng = np.random.default_rng(0)
+    distinct, repeated = (from_array(rng.random((diseases, 6000)) < 0.5) for diseases in (20, 4))
+    with pytest.raises(mda.UserError, match=r"LRLSHMDA would need about 1\.6 GB for 20 diseases x 6,000 microbes"):
+        mda.method("LRLSHMDA").fit(distinct)
+    assert mda.method("LRLSHMDA").fit(repeated).values.shape == (4, 6000)  # these have 16 profiles between them
+
+
+def test_no_method_file_knows_of_merging():
+    for name in BUILT_IN:
+        assert not re.search(r"(?i)\b(sizes|merg\w+|twins?)\b", inspect.getsource(inspect.getmodule(registry()[name])))
 
 
 def test_a_users_method_is_checked_and_aligned():
@@ -135,4 +150,4 @@ def test_a_method_derived_from_ours_inherits_no_shortcut():
     class Derived(registry()["KATZHMDA"], listed=False):
         pass
 
-    assert Derived().treats_twins == Twins.DISTINCT and Derived.fidelity == ""
+    assert Derived().traits == {"name"} and Derived.fidelity == ""

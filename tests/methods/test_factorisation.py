@@ -7,7 +7,7 @@ from scipy.stats import truncnorm
 from tables import DATA, SD, SM, A, assert_close, assert_falls, made, scores
 
 import mdalib as mda
-from mdalib.methods.factorisation.clusterone import clusters
+from mdalib.algebra.clusterone import clusters
 from mdalib.methods.factorisation.mdlphmda import low_rank_part
 
 
@@ -106,14 +106,14 @@ def test_kbmf_follows_the_variational_updates():
 
 
 def test_mdlphmda_solves_low_rank_representation_and_propagates_it():
-    x = price = np.zeros((10, 10))
+    x = multiplier = np.zeros((10, 10))
     noise = fit = np.zeros_like(A)
     for _ in range(3000):  # plain ADMM on the full 10 x 10 problem, with a fixed penalty of 1
-        left, values, right = np.linalg.svd(x + price)
+        left, values, right = np.linalg.svd(x + multiplier)
         low = left @ np.diag(np.maximum(values - 1, 0)) @ right
-        x = inv(np.eye(10) + A.T @ A) @ (A.T @ (A - noise + fit) + low - price)
+        x = inv(np.eye(10) + A.T @ A) @ (A.T @ (A - noise + fit) + low - multiplier)
         noise = np.column_stack([max(1 - 0.3 / (norm(column) or 1), 0) * column for column in (A - A @ x + fit).T])
-        fit, price = fit + A - A @ x - noise, price + x - low
+        fit, multiplier = fit + A - A @ x - noise, multiplier + x - low
     method = made("MDLPHMDA", sparsity=0.3)
     cleaned = low_rank_part(method.network(DATA), 0.3)
     assert_close(cleaned, A @ x, 0.02)

@@ -2,13 +2,13 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 from sklearn.cluster import KMeans
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 from tables import DATA, SD, SM, A, assert_close, assert_falls, made, scores
 
 import mdalib as mda
-from mdalib.methods.other.abhmda import cluster_pairs
+from mdalib.algebra.pairs import PairFeatures
 from mdalib.methods.other.bmcmda import within_nuclear_ball
-from mdalib.methods.other.mchmda import share_a_site
 
 FEATURES = np.array([[*SD[d], *SM[m]] for d in range(7) for m in range(10)])
 
@@ -17,22 +17,19 @@ def test_abhmdas_k_means_is_scikit_learns_on_the_full_table():
     unknown = FEATURES[A.ravel() == 0]
     start = unknown[np.random.default_rng(0).choice(len(unknown), 4, replace=False)]
     expected = KMeans(4, init=start, n_init=1, tol=0).fit_predict(unknown)
-    assert (cluster_pairs(SD, SM, A == 0, 4, np.random.default_rng(0)) == expected).all()
+    assert (PairFeatures(SD, SM).k_means(A == 0, 4, np.random.default_rng(0)) == expected).all()
 
 
 def test_abhmda_boosts_trees_on_balanced_samples():
     method = made("ABHMDA", clusters=4, trees=5, depth=2)
-    negatives = method.negatives(method.network(DATA))
+    negatives = method.negatives(PairFeatures(SD, SM), A > 0)
     assert not A.ravel()[negatives].any() and abs(len(negatives) - A.sum()) <= 6
     cells = np.concatenate([np.flatnonzero(A), negatives])
-    table, labels, weights = FEATURES[cells], A.ravel()[cells], np.full(len(cells), 1 / len(cells))
-    seeds, expected = np.random.RandomState(0), 0
-    for _ in range(5):
-        tree = DecisionTreeClassifier(max_depth=2, max_features="sqrt", random_state=seeds.randint(2**31 - 1))
-        wrong = tree.fit(table, labels, weights).predict(table) != labels
-        vote = np.log((1 - weights @ wrong) / (weights @ wrong))
-        expected += vote * tree.predict_proba(FEATURES)[:, 1]
-        weights = weights * np.exp(vote * wrong) / (weights @ np.exp(vote * wrong))
+    boosted = AdaBoostClassifier(
+        DecisionTreeClassifier(max_depth=2, max_features="sqrt"), n_estimators=5, random_state=0
+    )
+    boosted.fit(FEATURES[cells], A.ravel()[cells])
+    expected = boosted.estimator_weights_ @ [tree.predict_proba(FEATURES)[:, 1] for tree in boosted.estimators_]
     assert_close(method.fit(DATA).values.ravel(), expected)
 
 
@@ -63,4 +60,5 @@ def test_mchmda_is_singular_value_thresholding():
 
 def test_microbes_share_a_site_by_its_group():
     records = pd.DataFrame({"disease": "d", "microbe": list("abcd"), "site": ["Stool", "Colon", "Saliva", None]})
-    assert np.argwhere(np.triu(share_a_site(mda.Associations(records)))).tolist() == [[0, 0], [0, 1], [1, 1], [2, 2]]
+    sites = np.asarray(mda.method("MCHMDA").network(mda.Associations(records), merge=True).microbe_sites)
+    assert np.argwhere(np.triu(sites @ sites.T)).tolist() == [[0, 0], [0, 1], [1, 1], [2, 2]]

@@ -7,7 +7,7 @@ from tables import assert_close, from_array
 
 import mdalib as mda
 from mdalib.scout.features import Evidence
-from mdalib.scout.holdouts import holdouts
+from mdalib.scout.inner_folds import inner_folds
 from mdalib.scout.learning import logistic_weights, rank_weights
 
 
@@ -33,9 +33,9 @@ def test_the_logistic_fit_is_scikit_learns():
     assert_close(logistic_weights(table, found, counts, np.zeros(3)), expected, 1e-3)
 
 
-def test_rehearsals_hide_whole_studies(simulated):
+def test_inner_folds_hide_whole_studies(simulated):
     sizes = simulated.records["study"].value_counts()
-    parts = [part for part in holdouts(simulated, 0) if part.kind == "studies"]
+    parts = [part for part in inner_folds(simulated, 0) if part.kind == "studies"]
     assert len(parts) == 10
     for part in parts:
         left = part.train.records["study"].value_counts()

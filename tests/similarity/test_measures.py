@@ -9,7 +9,7 @@ from tables import DATA, A, assert_close, from_array
 
 import mdalib as mda
 from mdalib.similarity import coverage, fusion
-from mdalib.similarity.graph import nearest
+from mdalib.similarity.graph import nearest_neighbours
 from mdalib.sources import annotations, string
 
 
@@ -43,7 +43,7 @@ def test_snf_matches_plain_numpy():
 
 
 def test_ties_at_the_cut_share_what_is_left():
-    assert_close(nearest(np.array([[3.0, 2, 2, 2, 1]]), 2), [[1, 1 / 3, 1 / 3, 1 / 3, 0]])
+    assert_close(nearest_neighbours(np.array([[3.0, 2, 2, 2, 1]]), 2), [[1, 1 / 3, 1 / 3, 1 / 3, 0]])
 
 
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, min_side=2, max_side=6)))

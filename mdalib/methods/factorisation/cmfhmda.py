@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, parameter
-from mdalib.methods.factors import squared
-from mdalib.methods.numerics import denoised
+from mdalib.algebra.linear import svd
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.methods.factors import squared_norm
+from mdalib.methods.propagation import zero_rounding_error
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,9 @@ class CMFHMDA(Method):
     """
 
     paper = Paper("Shen et al.", 2017, "Intelligent Computing (ICIC), p. 261")
-    fidelity, squares = "reconstructed", 3
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=2, like_known=8)
 
     rank: int = parameter(20, between=(2, 100), about="number of factors")
     ridge: float = parameter(1.0, between=(0.01, 10), log=True, about="Tikhonov penalty")
@@ -26,21 +29,26 @@ class CMFHMDA(Method):
     rounds: int = parameter(50, between=(5, 500), log=True, about="alternating updates", tune=False)
 
     def _update(self, own: Matrix, other: Matrix, known: Matrix, similarity: Matrix) -> Matrix:
-        curvature = other.T @ other + self.ridge * np.eye(own.shape[1]) + 2 * self.collaboration * own.T @ own
-        best = np.linalg.solve(curvature, (known @ other + 2 * self.collaboration * (similarity @ own)).T).T
+        """Half way to the least-squares solution for one side's factors."""
+        weight = 2 * self.collaboration
+        curvature = other.T @ other + weight * (own.T @ own) + self.ridge * np.eye(own.shape[1])
+        best = (known @ other + weight * (similarity @ own)) @ np.linalg.inv(curvature)
         return (own + best) / 2
 
     def score(self, network: Network) -> Matrix:
         known, diseases, microbes = network.known, network.diseases, network.microbes
-        left, values, right = np.linalg.svd(known, full_matrices=False)
-        w, h = (side[:, : self.rank] * np.sqrt(values[: self.rank]) for side in (left, right.T))
+        left, values, right = svd(known)
+        # A factor beyond the matrix's own rank would grow from rounding error, differently on each machine.
+        rank = min(self.rank, np.count_nonzero(zero_rounding_error(values)))
+        roots = np.sqrt(values[:rank])
+        w, h = left[:, :rank] * roots, right[:, :rank] * roots
 
-        def objective() -> float:
-            mismatch = squared(diseases - w @ w.T, microbes - h @ h.T)
-            return squared(known - w @ h.T) + self.ridge * squared(w, h) + self.collaboration * mismatch
+        def objective() -> float:  # equation 22
+            mismatch = squared_norm(diseases - w @ w.T, microbes - h @ h.T)
+            return squared_norm(known - w @ h.T) + self.ridge * squared_norm(w, h) + self.collaboration * mismatch
 
         for _ in range(self.rounds):
             w = self._update(w, h, known, diseases)
             h = self._update(h, w, known.T, microbes)
             network.watch(objective)
-        return denoised(w @ h.T)
+        return zero_rounding_error(w @ h.T)

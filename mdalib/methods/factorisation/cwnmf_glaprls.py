@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.factors import random_factors, rescaled, squared
-from mdalib.methods.numerics import laplacian, smooth
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.factors import random_factors, rescaled, squared_norm
+from mdalib.methods.propagation import laplacian, regularised_least_squares
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,9 @@ class CWNMFGLapRLS(Method):
 
     name = "CWNMF-GLapRLS"
     paper = Paper("Xu et al.", 2022, "Frontiers in Microbiology")
-    fidelity, twins, squares = "reproduced", Twins.MERGED, 6
+    fidelity = "reproduced"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=4, like_known=6)
 
     rank: int = parameter(35, between=(2, 100), about="number of factors")
     disease_fit: float = parameter(0.02, between=(0, 0.5), about="weight of the disease similarity term")
@@ -33,24 +35,30 @@ class CWNMFGLapRLS(Method):
     microbe_similarity: Recipe = "blend(gip, symptom_functional(same=0))"
 
     def _rebuilt(self, network: Network) -> Matrix:
-        known, diseases, microbes, sizes = network.known, network.diseases, network.microbes, network.sizes[:, None]
-        mask, (w, h) = np.maximum(known, self.zero_weight), random_factors(network, self.rank, self.seed)
+        """Collaborative weighted NMF."""
+        known, diseases, microbes = network.known, network.diseases, network.microbes
+        weights = np.maximum(known, self.zero_weight)
+        w, h = random_factors(network, self.rank, self.seed)
+        ridge = self.ridge * np.eye(self.rank)
 
         def objective() -> float:
-            mismatch = self.disease_fit * squared(diseases - w @ w.T) + self.microbe_fit * squared(microbes - h @ h.T)
-            return np.sum(mask * (known - w @ h.T) ** 2) + mismatch + self.ridge * squared(w, h)
+            misfit = (weights * (known - w @ h.T) ** 2).sum()
+            of_diseases = self.disease_fit * squared_norm(diseases - w @ w.T)
+            of_microbes = self.microbe_fit * squared_norm(microbes - h @ h.T)
+            return misfit + of_diseases + of_microbes + self.ridge * squared_norm(w, h)
 
         for _ in range(self.rounds):
-            counted = h * sizes
-            cost = (mask * (w @ h.T)) @ counted + self.ridge * w + 2 * self.disease_fit * (w @ (w.T @ w))
-            w = rescaled(w, known @ counted + 2 * self.disease_fit * (diseases @ w), cost)
-            cost = (mask * (w @ h.T)).T @ w + self.ridge * h + 2 * self.microbe_fit * (h @ (h.T @ counted))
-            h = rescaled(h, known.T @ w + 2 * self.microbe_fit * (microbes @ h), cost)
+            numerator = known @ h + 2 * self.disease_fit * (diseases @ w)
+            denominator = (weights * (w @ h.T)) @ h + w @ (ridge + 2 * self.disease_fit * (w.T @ w))
+            w = rescaled(w, numerator, denominator)
+            numerator = known.T @ w + 2 * self.microbe_fit * (microbes @ h)
+            denominator = (weights * (w @ h.T)).T @ w + h @ (ridge + 2 * self.microbe_fit * (h.T @ h))
+            h = rescaled(h, numerator, denominator)
             network.watch(objective)
         return w @ h.T
 
     def score(self, network: Network) -> Matrix:
         rebuilt = self._rebuilt(network) if self.rounds else network.known
-        by_diseases = smooth(self.smoothing * laplacian(network.diseases), rebuilt)
-        by_microbes = smooth(self.smoothing * laplacian(network.microbes), rebuilt.T).T
+        by_diseases = regularised_least_squares(laplacian(network.diseases), self.smoothing, rebuilt)
+        by_microbes = regularised_least_squares(laplacian(network.microbes), self.smoothing, rebuilt.T).T
         return self.microbe_weight * by_microbes + (1 - self.microbe_weight) * by_diseases

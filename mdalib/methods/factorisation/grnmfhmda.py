@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.factors import graph_nmf, random_factors
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.factors import graph_regularised_nmf, random_factors
 from mdalib.similarity.adjust import knn
-from mdalib.similarity.graph import divide, nearest, without_diagonal
+from mdalib.similarity.graph import divide, nearest_neighbours, without_diagonal
 
 
 def wknkn(similarity: Matrix, known: Matrix, k: int, decay: float) -> Matrix:
     """Each profile estimated from its `k` nearest that have a pair, the nth weighted by `decay ** (n - 1)`."""
     usable = without_diagonal(similarity) * known.any(axis=1)
-    within = [nearest(usable, n) for n in range(1, k + 1)]
-    weights = sum(decay**n * place for n, place in enumerate(np.diff(within, axis=0, prepend=0)))
-    return divide((weights * usable) @ known, (within[-1] * usable).sum(axis=1, keepdims=True))
+    weights = near = nearest_neighbours(usable, 1)
+    for n in range(2, k + 1):
+        nearer, near = near, nearest_neighbours(usable, n)
+        weights = weights + decay ** (n - 1) * (near - nearer)
+    return divide((weights * usable) @ known, (near * usable).sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class GRNMFHMDA(Method):
     """
 
     paper = Paper("He et al.", 2018, "Frontiers in Microbiology 9:2560")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 20
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=6, like_known=6)
 
     rank: int = parameter(20, between=(2, 100), about="number of factors")
     neighbours: int = parameter(5, between=(1, 10), about="nearest neighbours, for filling and in the graphs")
@@ -38,11 +42,10 @@ class GRNMFHMDA(Method):
 
     def score(self, network: Network) -> Matrix:
         known, diseases, microbes = network.known, network.diseases, network.microbes
-        guess = (
-            wknkn(diseases, known, self.neighbours, self.decay)
-            + wknkn(microbes, known.T, self.neighbours, self.decay).T
-        )
+        by_diseases = wknkn(diseases, known, self.neighbours, self.decay)
+        by_microbes = wknkn(microbes, known.T, self.neighbours, self.decay).T
+        filled = np.maximum(known, (by_diseases + by_microbes) / 2)
         graphs = self.smoothing * knn(diseases, self.neighbours), self.smoothing * knn(microbes, self.neighbours)
         start = random_factors(network, self.rank, self.seed)
-        w, h = graph_nmf(network, np.maximum(known, guess / 2), graphs, start, self.ridge, self.rounds)
+        w, h = graph_regularised_nmf(network, filled, graphs, start, self.ridge, self.rounds)  # equation 21
         return w @ h.T

@@ -3,30 +3,33 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
+from mdalib.algebra.linear import inverse_positive_definite
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
 from mdalib.methods.factors import random_factors
-from mdalib.methods.probit import hazard
+from mdalib.methods.probit import probit_gradient, probit_loss
+from mdalib.similarity.graph import with_diagonal
 
 
-class _Side:
+class _Posterior:
     """The approximate posterior of one side's projection, and of the coordinates that it gives."""
 
     def __init__(self, kernel: Matrix, start: Matrix, noise: float) -> None:
-        self.kernel, self.gram, self.noise = kernel, kernel @ kernel / noise**2, noise
-        self.mean, self.covariance = start, np.eye(start.shape[1])
-        self.precision = np.ones(len(kernel))
+        self.kernel, self.variance = kernel, noise**2
+        self.gram = kernel @ kernel / self.variance
+        self.precision = np.ones_like(kernel.diagonal())  # of each row of the projection
+        self.mean, self.covariance = start, np.eye(start.shape[1])  # of the coordinates
 
-    def update(self, other: "_Side", outputs: Matrix) -> None:
-        rank, variance = self.mean.shape[1], self.noise**2
-        # The projection's covariance is `root @ root.T`. The root alone takes a quarter of the work of an inverse.
-        root = scipy.linalg.lapack.dtrtri(scipy.linalg.cholesky(np.diag(self.precision) + self.gram))[0]
-        projection = root @ (root.T @ (self.kernel @ self.mean)) / variance
-        self.precision = (1 + rank / 2) / (1 + ((projection**2).sum(axis=1) + rank * (root**2).sum(axis=1)) / 2)
-        moment = other.mean.T @ other.mean + len(other.mean) * other.covariance
-        self.covariance = np.linalg.inv(np.eye(rank) / variance + moment)
-        self.mean = (self.kernel @ projection / variance + outputs @ other.mean) @ self.covariance
+    def update(self, other: "_Posterior", outputs: Matrix) -> None:
+        rank = self.mean.shape[1]
+        spread = inverse_positive_definite(with_diagonal(self.gram, self.gram.diagonal() + self.precision))
+        projection = spread @ (self.kernel @ self.mean) / self.variance
+        second_moment = (projection**2).sum(axis=1) + rank * spread.diagonal()
+        self.precision = (1 + rank / 2) / (1 + second_moment / 2)
+
+        others_moment = other.mean.T @ other.mean + len(other.mean) * other.covariance
+        self.covariance = np.linalg.inv(np.eye(rank) / self.variance + others_moment)
+        self.mean = (self.kernel @ projection / self.variance + outputs @ other.mean) @ self.covariance
 
 
 @dataclass(frozen=True)
@@ -38,22 +41,25 @@ class KBMF(Method):
     """
 
     paper = Paper("Chen et al.", 2018, "Intelligent Computing (ICIC), p. 389")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 6
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=7, like_known=6)
 
     rank: int = parameter(10, between=(2, 50), about="dimensions of the shared space")
     noise: float = parameter(0.3, between=(0.03, 3), log=True, about="standard deviation around the projections")
     rounds: int = parameter(20, between=(5, 500), log=True, about="variational updates", tune=False)
 
     def score(self, network: Network) -> Matrix:
-        labels, (w, h) = 2 * network.known - 1, random_factors(network, self.rank, self.seed)
+        labels = 2 * network.known - 1
+        w, h = random_factors(network, self.rank, self.seed)
         middle = 0.5 / np.sqrt(self.rank)
-        diseases = _Side(network.diseases, self.rank * (w - middle), self.noise)
-        microbes = _Side(network.microbes, self.rank * (h - middle), self.noise)
+        diseases = _Posterior(network.diseases, self.rank * (w - middle), self.noise)
+        microbes = _Posterior(network.microbes, self.rank * (h - middle), self.noise)
         scores = np.zeros_like(labels)
         for _ in range(self.rounds):
-            outputs = scores + labels * hazard(labels * scores)  # the mean of a normal cut off at 0
+            outputs = scores + probit_gradient(labels, scores)  # the mean of a normal cut off at 0
             diseases.update(microbes, outputs)
             microbes.update(diseases, outputs.T)
             scores = diseases.mean @ microbes.mean.T
-            network.watch(lambda: -scipy.special.log_ndtr(labels * scores).sum())
+            network.watch(lambda: probit_loss(labels, scores))
         return scores

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.factors import random_factors, rescaled, squared
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.factors import random_factors, rescaled, squared_norm
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,9 @@ class mHMDA(Method):
     """
 
     paper = Paper("Wu et al.", 2019, "IEEE Access 7:106687")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 1
-    tables = 5
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=1, like_known=5)
 
     rank: int = parameter(20, between=(2, 100), about="number of factors")
     ridge: float = parameter(1.0, between=(0.01, 100), log=True, about="Tikhonov penalty")
@@ -25,11 +26,11 @@ class mHMDA(Method):
     def score(self, network: Network) -> Matrix:
         known, diseases, microbes = network.known, network.diseases, network.microbes
         w, h = random_factors(network, self.rank, self.seed)
-        u, v = diseases @ w, microbes @ h
+        u, v = diseases @ w, microbes @ h  # the factors, mixed over neighbours
         for _ in range(self.rounds):
             w = rescaled(w, diseases @ (known @ v), diseases @ (u @ (v.T @ v)) + self.ridge * w)
             u = diseases @ w
             h = rescaled(h, microbes @ (known.T @ u), microbes @ (v @ (u.T @ u)) + self.ridge * h)
             v = microbes @ h
-            network.watch(lambda: squared(known - u @ v.T) + self.ridge * squared(w, h))
+            network.watch(lambda: squared_norm(known - u @ v.T) + self.ridge * squared_norm(w, h))
         return u @ v.T

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.factorisation.clusterone import clusters, significant
-from mdalib.methods.factors import graph_nmf, random_factors
-from mdalib.similarity.graph import nearest
+from mdalib.algebra.clusterone import same_cluster
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.factors import graph_regularised_nmf, random_factors
+from mdalib.similarity.graph import nearest_neighbours
 
 LEAST_SIMILARITY = 0.3  # for an edge of the graph that is clustered
 
 
-def shared_neighbours(similarity: Matrix, sizes: Matrix) -> Matrix:
+def shared_neighbours(similarity: Matrix) -> Matrix:
     """An edge between each two similar nodes, weighted by the number of others that are similar to both."""
     edges = (similarity >= LEAST_SIMILARITY).astype(float)
     own = edges.diagonal()
-    return edges * np.maximum((edges * sizes) @ edges - own[:, None] - own, 0)
+    return edges * np.maximum(edges @ edges - own[:, None] - own, 0)
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class NMFMDA(Method):
     """
 
     paper = Paper("Liu et al.", 2018, "Journal of Computational Biology 25:1385")
-    fidelity, twins, squares = "reconstructed", Twins.MERGED, 12
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=7, like_known=4)
 
     rank: int = parameter(38, between=(2, 100), about="number of factors")
     neighbours: int = parameter(5, between=(1, 30), about="nearest neighbours in the graphs")
@@ -37,22 +39,19 @@ class NMFMDA(Method):
     rounds: int = parameter(200, between=(10, 2000), log=True, about="multiplicative updates", tune=False)
     disease_similarity: Recipe = "logistic(gip)"
 
-    def graph(self, counted: Matrix, sizes: Matrix) -> Matrix:
+    def graph(self, similarity: Matrix) -> Matrix:
         """Similarities kept whole for mutual neighbours in one cluster, halved if partly so, and else dropped."""
-        similarity = counted / sizes
-        near = nearest(similarity, self.neighbours + 1, sizes)  # each node is its own nearest
-        mutual, either = near * near.T, near + near.T - near * near.T
-        graph = shared_neighbours(similarity, sizes)
-        members = significant(clusters(graph, sizes), graph, sizes).astype(float)
-        together = members.T @ members > 0
-        return counted * np.where(together, 0.5 + 0.5 * mutual, 0.5 * either)
+        together = same_cluster(shared_neighbours(similarity))
+        near = nearest_neighbours(similarity, self.neighbours + 1)  # each node is its own nearest
+        mutual = near * near.T
+        either = near + near.T - mutual
+        return similarity * np.where(together, 1 + mutual, either) / 2
 
     def factors(self, network: Network) -> tuple[Matrix, Matrix]:
-        """A row for each disease, and a row for each microbe."""
-        diseases = self.smoothing * self.graph(network.diseases, np.ones(len(network.known)))
-        microbes = self.smoothing * self.graph(network.microbes, network.sizes)
+        """A row for each disease, and a row for each microbe (the survey's equation 21)."""
+        graphs = self.smoothing * self.graph(network.diseases), self.smoothing * self.graph(network.microbes)
         start = random_factors(network, self.rank, self.seed)
-        return graph_nmf(network, network.known, (diseases, microbes), start, self.ridge, self.rounds)
+        return graph_regularised_nmf(network, network.known, graphs, start, self.ridge, self.rounds)
 
     def score(self, network: Network) -> Matrix:
         w, h = self.factors(network)

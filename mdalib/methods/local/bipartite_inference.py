@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import smooth
+from mdalib.algebra.linear import solve_shifted
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
 
 
 @dataclass(frozen=True)
@@ -14,15 +14,20 @@ class BipartiteInference(Method):
     """
 
     paper = Paper("Wang et al.", 2018, "Current Bioinformatics 13:141")
-    fidelity, twins, squares = "reconstructed", Twins.MERGED, 5
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=4, like_known=5)
 
     ridge: float = parameter(1.0, between=(0.01, 100), log=True, about="penalty on large coefficients")
     disease_weight: float = parameter(0.5, between=(0, 1), about="weight of the disease side")
     disease_similarity: Recipe = "mean(unit(neighbour), unit(gene))"
     microbe_similarity: Recipe = "unit(neighbour)"
 
+    def _kernel_ridge(self, kernel: Matrix, labels: Matrix) -> Matrix:
+        """`K (K + ridge I)^-1 A`, which is `A - (I + K / ridge)^-1 A`."""
+        return labels - solve_shifted(kernel, 1 / self.ridge, labels)
+
     def score(self, network: Network) -> Matrix:
-        known = network.known
-        by_diseases = known - smooth(network.diseases / self.ridge, known)  # K (K + ridge I)^-1 A
-        by_microbes = known - smooth(network.microbes / self.ridge, known.T).T
+        by_diseases = self._kernel_ridge(network.diseases, network.known)
+        by_microbes = self._kernel_ridge(network.microbes, network.known.T).T
         return self.disease_weight * by_diseases + (1 - self.disease_weight) * by_microbes

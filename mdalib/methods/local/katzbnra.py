@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import katz
-from mdalib.similarity.graph import columns, rows
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.similarity.graph import normalise_columns, normalise_rows
 
 
 @dataclass(frozen=True)
@@ -15,12 +14,14 @@ class KATZBNRA(Method):
     """
 
     paper = Paper("Li et al.", 2019, "Frontiers in Genetics 10:1147")
-    fidelity, twins = "reproduced", Twins.ALIKE
-    tables = 8
+    fidelity = "reproduced"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=1, like_known=6)
 
     beta: float = parameter(0.01, between=(1e-4, 0.5), log=True, about="damping per step")
     disease_similarity: Recipe = "logistic(gip)"
 
     def score(self, network: Network) -> Matrix:
-        recommended = network.known @ columns(network.known).T @ rows(network.known)
-        return katz(network.diseases, recommended, network.microbes, self.beta, 2, recommended.T)
+        known, diseases, microbes = network.known, network.diseases, network.microbes
+        resources = known @ normalise_columns(known).T @ normalise_rows(known)
+        return self.beta * resources + self.beta**2 * (diseases @ resources + resources @ microbes)  # equation 9

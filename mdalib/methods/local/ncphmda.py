@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe
 from mdalib.similarity.graph import divide, unit_rows
 
 
@@ -16,11 +16,16 @@ class NCPHMDA(Method):
     """
 
     paper = Paper("Zou et al.", 2018, "Scientific Reports 8:8034")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 2
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=2, like_known=6)
 
     disease_similarity: Recipe = "mean(gip, symptom)"
 
     def score(self, network: Network) -> Matrix:
         known, diseases, microbes = network.known, network.diseases, network.microbes
-        projections = diseases @ unit_rows(known.T).T + unit_rows(known) @ microbes
-        return divide(projections, np.linalg.norm(diseases, axis=1)[:, None] + np.linalg.norm(microbes, axis=0))
+        # Equation 19, on each side.
+        by_diseases = diseases @ unit_rows(known.T).T
+        by_microbes = unit_rows(known) @ microbes
+        lengths = np.linalg.norm(diseases, axis=1, keepdims=True) + np.linalg.norm(microbes, axis=0)
+        return divide(by_diseases + by_microbes, lengths)

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.similarity.graph import columns, divide
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.similarity.graph import normalise_columns, normalise_rows
+
+
+def diffuse(known: Matrix, edges: Matrix) -> Matrix:
+    """Each disease's microbes share out their resources among diseases along `edges`, and those among microbes."""
+    return known @ normalise_columns(edges).T @ normalise_rows(edges)
 
 
 @dataclass(frozen=True)
@@ -14,17 +19,15 @@ class NGRHMDA(Method):
     """
 
     paper = Paper("Huang et al.", 2017, "Journal of Translational Medicine 15:209")
-    fidelity, twins, squares = "reconstructed", Twins.MERGED, 1
-    tables = 10
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=1, like_known=9)
 
     graph_weight: float = parameter(0.5, between=(0, 1), about="weight of the diffusion")
 
     def score(self, network: Network) -> Matrix:
-        known, sizes = network.known, network.sizes
-        by_diseases, by_microbes = network.diseases @ known, known @ network.microbes.T
-        vote = (by_diseases / len(known) + by_microbes / sizes.sum()) / 2
-        first, second = (
-            (known * sizes) @ columns(edges).T @ divide(edges, edges @ sizes[:, None])
-            for edges in (by_diseases, by_microbes)
-        )
-        return (1 - self.graph_weight) * vote + self.graph_weight * (first + second) / 2
+        known, diseases, microbes = network.known, network.diseases, network.microbes
+        by_diseases, by_microbes = diseases @ known, known @ microbes
+        vote = (by_diseases / len(diseases) + by_microbes / len(microbes)) / 2  # equation 18, on each side
+        diffusion = (diffuse(known, by_diseases) + diffuse(known, by_microbes)) / 2
+        return (1 - self.graph_weight) * vote + self.graph_weight * diffusion

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.methods.probit import hazard
+from mdalib.algebra.linear import map_singular_values
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.methods.probit import probit_gradient, probit_loss
 
 
 def within_nuclear_ball(matrix: Matrix, radius: float) -> Matrix:
     """The nearest matrix whose singular values sum to `radius` at most."""
-    left, values, right = np.linalg.svd(matrix, full_matrices=False)
-    cut = max(0, ((values.cumsum() - radius) / np.arange(1, len(values) + 1)).max())
-    return (left * np.maximum(values - cut, 0)) @ right
+
+    def soft_threshold(values: Matrix) -> Matrix:
+        too_much = (values.cumsum() - radius) / np.arange(1, len(values) + 1)  # if only the first n were kept
+        return np.maximum(values - max(too_much.max(), 0), 0)
+
+    return map_singular_values(matrix, soft_threshold)
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,10 @@ class BMCMDA(Method):
     """
 
     paper = Paper("Shi et al.", 2018, "BMC Bioinformatics 19:281")
-    fidelity, twins, squares, tables = "reconstructed", Twins.ALIKE, 0, 30
+    fidelity = "reconstructed"
+    uses_similarities = False
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=0, like_known=8)
 
     bound: float = parameter(
         2.5, between=(0.5, 10), log=True, about="nuclear norm over the root of the number of cells"
@@ -33,8 +40,9 @@ class BMCMDA(Method):
 
     def score(self, network: Network) -> Matrix:
         labels = 2 * network.known - 1
-        scores, radius = np.zeros_like(labels), self.bound * np.sqrt(labels.size)
+        radius = self.bound * np.sqrt(labels.size)
+        scores = np.zeros_like(labels)
         for _ in range(self.rounds):  # the likelihood's curvature is below 1, so a step of 1 is safe
-            scores = within_nuclear_ball(scores + labels * hazard(labels * scores), radius)
-            network.watch(lambda: -scipy.special.log_ndtr(labels * scores).sum())
+            scores = within_nuclear_ball(scores + probit_gradient(labels, scores), radius)
+            network.watch(lambda: probit_loss(labels, scores))
         return scipy.special.ndtr(scores)

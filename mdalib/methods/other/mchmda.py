@@ -4,17 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.evidence.associations import Associations
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
-from mdalib.methods.factors import shrink, squared
-from mdalib.methods.numerics import denoised, heterogeneous
-from mdalib.names import sites
-
-
-def share_a_site(data: Associations) -> Matrix:
-    """Whether each two microbes are reported from one group of body sites."""
-    found = sites.membership(data.field("site"), data.columns, data.shape[1]) > 0
-    return found @ found.T
+from mdalib.algebra.blocks import association_block, heterogeneous
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.factors import shrink, squared_norm
+from mdalib.methods.propagation import zero_rounding_error
 
 
 @dataclass(frozen=True)
@@ -26,7 +19,9 @@ class MCHMDA(Method):
     """
 
     paper = Paper("Yan et al.", 2019, "IEEE/ACM TCBB, doi:10.1109/TCBB.2019.2926716")
-    fidelity, squares = "reconstructed", 10
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile", "site")
+    memory = Memory(similarities=14, like_known=26)
 
     threshold: float = parameter(10.0, between=(0.5, 100), log=True, about="amount taken off each singular value")
     site_boost: float = parameter(0.1, between=(0, 1), about="raise for microbes that share a body site")
@@ -34,14 +29,15 @@ class MCHMDA(Method):
     disease_similarity: Recipe = "mean(gip, symptom, unit(gene))"
 
     def score(self, network: Network) -> Matrix:
-        known, diseases = network.known, network.diseases
-        microbes = network.microbes + self.site_boost * share_a_site(network.data) * (1 - network.microbes)
+        known, diseases, sites = network.known, network.diseases, network.microbe_sites
+        share_a_site = sites @ sites.T > 0
+        microbes = network.microbes + self.site_boost * share_a_site * (1 - network.microbes)
         target = heterogeneous(diseases, known, microbes)
         observed = heterogeneous(np.ones_like(diseases), known, np.ones_like(microbes))
-        dual = target
+        multiplier = target
         for _ in range(self.rounds):
-            completed = shrink(dual, self.threshold, symmetric=True)
+            completed = shrink(multiplier, self.threshold, symmetric=True)
             misfit = observed * (target - completed)
-            dual = dual + misfit
-            network.watch(lambda: squared(misfit))
-        return denoised(completed[: len(known), len(known) :])
+            multiplier = multiplier + misfit
+            network.watch(lambda: squared_norm(misfit))
+        return zero_rounding_error(association_block(completed, known))

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.methods.numerics import katz
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.methods.propagation import Heterogeneous, count_walks
 from mdalib.similarity.adjust import knn
-from mdalib.similarity.graph import rows
+from mdalib.similarity.graph import normalise_rows
 
 
 @dataclass(frozen=True)
@@ -17,17 +17,26 @@ class BWNMHMDA(Method):
     """
 
     paper = Paper("Li et al.", 2019, "Frontiers in Microbiology 10:676")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 7
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=5, like_known=6)
 
     neighbours: int = parameter(5, between=(1, 50), about="nearest neighbours that keep their weight")
     decay: float = parameter(0.5, between=(0, 1), about="multiplier for the other similarities")
     beta: float = parameter(0.1, between=(1e-3, 0.9), log=True, about="damping per step")
     length: int = parameter(3, between=(2, 6), about="edges in the longest walk")
 
+    def _katz(self, edges: Heterogeneous) -> Matrix:
+        scores = self.beta * edges.to_microbes
+        for length in range(2, self.length + 1):
+            scores += self.beta**length * count_walks(edges, length)
+        return scores
+
     def score(self, network: Network) -> Matrix:
-        known, sides = network.known, (network.diseases, network.microbes)
-        diseases, microbes = (rows(knn(side, self.neighbours, self.decay)) for side in sides)
-        forth, back = known * (known @ microbes.T), (known * (diseases @ known)).T
-        outward = katz(diseases, forth, microbes, self.beta, self.length, back)
-        homeward = katz(diseases.T, back.T, microbes.T, self.beta, self.length, forth.T)
-        return (outward + homeward) / 2
+        known = network.known
+        diseases = normalise_rows(knn(network.diseases, self.neighbours, self.decay))
+        microbes = normalise_rows(knn(network.microbes, self.neighbours, self.decay))
+        to_microbes = known * (known @ microbes.T)
+        to_diseases = (known * (diseases @ known)).T
+        edges = Heterogeneous(diseases, to_microbes, to_diseases, microbes)
+        return (self._katz(edges) + self._katz(edges.reversed())) / 2

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
 from mdalib.similarity.graph import unit_rows
 
 
@@ -14,12 +14,16 @@ class MDPH_HMDA(Method):
     """
 
     paper = Paper("Fan et al.", 2019, "Neurocomputing 323:76")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 3
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=2, like_known=6)
 
     disease_weight: float = parameter(0.5, between=(0, 1), about="weight of the path through a similar disease")
     disease_similarity: Recipe = "mean(gip, symptom)"
 
     def score(self, network: Network) -> Matrix:
-        meet_at_disease = unit_rows(network.diseases) @ unit_rows(network.known.T).T
-        meet_at_microbe = unit_rows(network.known) @ unit_rows(network.microbes).T
+        known, diseases, microbes = network.known, network.diseases, network.microbes
+        # Equation 12, normalised, for the paths disease-disease-microbe and disease-microbe-microbe.
+        meet_at_disease = unit_rows(diseases) @ unit_rows(known.T).T
+        meet_at_microbe = unit_rows(known) @ unit_rows(microbes).T
         return self.disease_weight * meet_at_disease + (1 - self.disease_weight) * meet_at_microbe

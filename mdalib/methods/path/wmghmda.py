@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,9 @@ class WMGHMDA(Method):
     """
 
     paper = Paper("Long and Luo", 2019, "BMC Bioinformatics 20:541")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 5
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=5, like_known=6)
 
     damping: float = parameter(0.1, between=(1e-3, 1), log=True, about="weight of each further edge")
     disease_similarity: Recipe = "mean(gip, semantic)"
@@ -23,5 +25,6 @@ class WMGHMDA(Method):
         known, diseases, microbes = network.known, network.diseases, network.microbes
         shared_microbes, shared_diseases = known @ known.T, known.T @ known
         two_edges = diseases @ known + known @ microbes
+        three_edges = shared_microbes @ known
         two_branches = (diseases * shared_microbes) @ known + known @ (microbes * shared_diseases)
-        return known + self.damping * two_edges + self.damping**2 * (shared_microbes @ known + two_branches)
+        return known + self.damping * two_edges + self.damping**2 * (three_edges + two_branches)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.methods.numerics import denoised, smooth
+from mdalib.algebra.linear import solve_shifted
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.methods.propagation import zero_rounding_error
 
 
 @dataclass(frozen=True)
@@ -14,12 +15,16 @@ class EASE(Method):
     """
 
     paper = Paper("Steck", 2019, "recommender systems")
-    fidelity, twins, squares = "specified", Twins.ALIKE, 0
+    fidelity = "specified"
+    uses_similarities = False
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=0, like_known=6)
 
     ridge: float = parameter(100.0, between=(0.1, 10_000), log=True, about="penalty on large coefficients")
 
     def score(self, network: Network) -> Matrix:
         known = network.known
         # With P = (A'A + ridge I)^-1 the scores are A - A P / diag(P); both parts come from the small side.
-        solved = smooth(known @ known.T / self.ridge, known)
-        return denoised(known - solved / (1 - (known * solved).sum(axis=0) / self.ridge))
+        solved = solve_shifted(known @ known.T, 1 / self.ridge, known)
+        diagonal = 1 - (known * solved).sum(axis=0) / self.ridge
+        return zero_rounding_error(known - solved / diagonal)

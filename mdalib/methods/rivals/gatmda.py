@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mdalib.errors import UserError
-from mdalib.methods import Matrix, Method, Network, Paper, parameter
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
 from mdalib.similarity.graph import unit_rows
 
 
@@ -27,7 +27,8 @@ class GATMDA(Method):
     """
 
     paper = Paper("Long et al.", 2021, "microbe-disease prediction")
-    fidelity, squares, tables = "reconstructed", 3, 10
+    fidelity = "reconstructed"
+    memory = Memory(similarities=4, like_known=10)
 
     width: int = parameter(8, between=(2, 64), about="features of each attention head")
     rate: float = parameter(0.02, between=(1e-3, 0.1), log=True, about="Adam's learning rate")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.similarity.graph import divide, rows
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.similarity.graph import divide, normalise_rows
 
 
 @dataclass(frozen=True)
@@ -14,10 +14,13 @@ class RP3(Method):
     """
 
     paper = Paper("Paudel et al.", 2016, "recommender systems")
-    fidelity, twins, squares = "specified", Twins.ALIKE, 0
+    fidelity = "specified"
+    uses_similarities = False
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=0, like_known=6)
 
     discount: float = parameter(0.1, between=(0, 1), about="power of the microbe's degree")
 
     def score(self, network: Network) -> Matrix:
-        forth, back = rows(network.known), rows(network.known.T)
-        return divide(forth @ back @ forth, network.microbe_degrees**self.discount)
+        to_microbes, to_diseases = normalise_rows(network.known), normalise_rows(network.known.T)
+        return divide(to_microbes @ to_diseases @ to_microbes, network.microbe_degrees**self.discount)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import settle
-from mdalib.similarity.graph import symmetric
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.propagation import random_walk_with_restart
+from mdalib.similarity.graph import normalise_symmetrically
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,9 @@ class BDSILP(Method):
     """
 
     paper = Paper("Zhang et al.", 2018, "IEEE Access 6:38052")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 6
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=4, like_known=6)
 
     restart: float = parameter(0.7, between=(0.01, 0.99), about="share of its own label that a node keeps")
     disease_weight: float = parameter(0.5, between=(0, 1), about="weight of the disease side")
@@ -23,6 +25,8 @@ class BDSILP(Method):
     microbe_similarity: Recipe = "mean(gip, spearman, semantic_functional)"
 
     def score(self, network: Network) -> Matrix:
-        by_diseases = settle(symmetric(network.diseases), network.known, self.restart)
-        by_microbes = settle(symmetric(network.microbes), network.known.T, self.restart).T
+        known = network.known
+        # Equation 16, on each side.
+        by_diseases = random_walk_with_restart(normalise_symmetrically(network.diseases), known, self.restart)
+        by_microbes = random_walk_with_restart(normalise_symmetrically(network.microbes), known.T, self.restart).T
         return self.disease_weight * by_diseases + (1 - self.disease_weight) * by_microbes

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.similarity.graph import symmetric
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.similarity.graph import normalise_symmetrically
 
 
 @dataclass(frozen=True)
@@ -13,14 +13,20 @@ class BiRWMP(Method):
     """Step on both similarity networks at once, until nothing changes."""
 
     paper = Paper("Shen et al.", 2018, "Intelligent Computing (ICIC), p. 746")
-    fidelity, twins, squares = "reproduced", Twins.MERGED, 3
+    fidelity = "reproduced"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=2, like_known=6)
 
     restart: float = parameter(0.9, between=(0.05, 0.99), about="chance of starting again")
 
     def score(self, network: Network) -> Matrix:
-        diseases, microbes, walk = symmetric(network.diseases), symmetric(network.microbes), network.known
-        # Each round shrinks the error by 1 - restart at least.
-        for _ in range(int(np.log(1e-14) / np.log(1 - self.restart)) + 1):
-            before, walk = walk, (1 - self.restart) * diseases @ walk @ microbes.T + self.restart * network.known
+        diseases = normalise_symmetrically(network.diseases)
+        microbes = normalise_symmetrically(network.microbes)
+        # Each round shrinks the error by 1 - restart at least, so this many leave only rounding.
+        rounds = int(np.log(1e-14) / np.log(1 - self.restart)) + 1
+        walk = start = network.known
+        for _ in range(rounds):
+            before = walk
+            walk = (1 - self.restart) * diseases @ walk @ microbes + self.restart * start  # equation 17
             network.watch(lambda: np.linalg.norm(walk - before))
         return walk

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.similarity.graph import columns, divide, rows
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.similarity.graph import divide, normalise_columns
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,9 @@ class BRWMDA(Method):
     """
 
     paper = Paper("Yan et al.", 2019, "IEEE/ACM TCBB, doi:10.1109/TCBB.2019.2907626")
-    fidelity, twins, squares = "reproduced", Twins.MERGED, 3
+    fidelity = "reproduced"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=2, like_known=6)
 
     restart: float = parameter(0.8, between=(0.01, 0.99), about="chance of starting again")
     disease_steps: int = parameter(1, between=(1, 10), about="steps among diseases")
@@ -24,10 +26,16 @@ class BRWMDA(Method):
     microbe_similarity: Recipe = "logistic(gip, c=10)"
 
     def score(self, network: Network) -> Matrix:
-        diseases, microbes = columns(network.diseases), rows(network.microbes).T
-        walk = start = divide(network.known, network.disease_degrees.sum())
+        diseases = normalise_columns(network.diseases)
+        microbes = normalise_columns(network.microbes)
+        walk = start = divide(network.known, network.known.sum())
         for step in range(max(self.disease_steps, self.microbe_steps)):
-            moved = [diseases @ walk] if step < self.disease_steps else []
-            moved += [walk @ microbes] if step < self.microbe_steps else []
-            walk = (1 - self.restart) * sum(moved) / len(moved) + self.restart * start
+            # Equation 15 on each side that has steps left, averaged.
+            if step >= self.microbe_steps:
+                moved = diseases @ walk
+            elif step >= self.disease_steps:
+                moved = walk @ microbes
+            else:
+                moved = (diseases @ walk + walk @ microbes) / 2
+            walk = (1 - self.restart) * moved + self.restart * start
         return walk

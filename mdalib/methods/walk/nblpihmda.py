@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.similarity.graph import nearest, rows, without_diagonal
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.similarity.graph import nearest_neighbours, normalise_rows, with_diagonal, without_diagonal
+
+SETTLED, MOST_ROUNDS = 1e-3, 200
 
 
 @dataclass(frozen=True)
@@ -16,26 +18,31 @@ class NBLPIHMDA(Method):
     """
 
     paper = Paper("Wang et al.", 2019, "Frontiers in Microbiology 10:684")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 6
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=4, like_known=6)
 
     rate: float = parameter(0.2, between=(0.01, 0.9), about="share of a label taken from the neighbours each round")
     pruned: int = parameter(5, between=(1, 30), about="weakest edges dropped from each node")
     microbe_weight: float = parameter(0.75, between=(0, 1), about="weight of the microbe side")
 
-    def _drift(self, similarity: Matrix, labels: Matrix) -> Matrix:
-        weakness = -similarity
-        np.fill_diagonal(weakness, -similarity.max() - 1)
-        step = rows(without_diagonal(similarity) * (1 - nearest(weakness, self.pruned)))
-        total, count = labels, 1
-        while count <= 200:
-            move = self.rate * (step @ labels - labels)
-            labels = labels + move
-            total, count = total + labels, count + 1
-            if np.abs(move).max() <= 1e-3:
+    def _transition(self, similarity: Matrix) -> Matrix:
+        # The weakest edges are the nearest in the negated similarity. A node's own must not be among them.
+        weakest = nearest_neighbours(with_diagonal(-similarity, -similarity.max() - 1), self.pruned)
+        return normalise_rows(without_diagonal((1 - weakest) * similarity))
+
+    def _propagate(self, similarity: Matrix, labels: Matrix) -> Matrix:
+        transition = self._transition(similarity)
+        total, states = labels, 1
+        for _ in range(MOST_ROUNDS):
+            change = self.rate * (transition @ labels - labels)
+            labels = labels + change
+            total, states = total + labels, states + 1
+            if np.abs(change).max() <= SETTLED:
                 break
-        return total / count
+        return total / states
 
     def score(self, network: Network) -> Matrix:
-        by_diseases = self._drift(network.diseases, network.known)
-        by_microbes = self._drift(network.microbes, network.known.T).T
+        by_diseases = self._propagate(network.diseases, network.known)
+        by_microbes = self._propagate(network.microbes, network.known.T).T
         return self.microbe_weight * by_microbes + (1 - self.microbe_weight) * by_diseases

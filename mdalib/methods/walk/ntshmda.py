@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.methods.numerics import heterogeneous, walk_from_diseases
-from mdalib.similarity.graph import columns, rows
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.methods.propagation import Heterogeneous, walk_from_diseases
+from mdalib.similarity.graph import normalise_columns, normalise_rows
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,9 @@ class NTSHMDA(Method):
     """
 
     paper = Paper("Luo and Long", 2018, "IEEE/ACM TCBB, doi:10.1109/TCBB.2018.2883041")
-    fidelity, twins, squares = "reproduced", Twins.ALIKE, 6
+    fidelity = "reproduced"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=4, like_known=9)
 
     restart: float = parameter(0.7, between=(0.01, 0.99), about="chance of starting again")
     jump: float = parameter(0.9, between=(0.01, 0.99), about="chance of crossing a known pair")
@@ -23,16 +25,15 @@ class NTSHMDA(Method):
     microbe_seeds: float = parameter(0.0, between=(0, 1), about="weight of each known microbe as a seed")
 
     def _walk(self, network: Network, pairs: Matrix) -> Matrix:
-        stay_at_disease, stay_at_microbe = (
-            1 - self.jump * side.any(axis=1, keepdims=True) for side in (pairs, pairs.T)
+        stays_at_diseases = 1 - self.jump * pairs.any(axis=1, keepdims=True)
+        stays_at_microbes = 1 - self.jump * pairs.T.any(axis=1, keepdims=True)
+        transition = Heterogeneous(  # equation 13
+            among_diseases=stays_at_diseases * normalise_rows(network.diseases),
+            to_microbes=self.jump * normalise_columns(pairs),
+            to_diseases=self.jump * normalise_rows(pairs).T,
+            among_microbes=stays_at_microbes * normalise_rows(network.microbes),
         )
-        moves = heterogeneous(
-            stay_at_disease * rows(network.diseases),
-            self.jump * columns(pairs),
-            stay_at_microbe * rows(network.microbes),
-            self.jump * rows(pairs).T,
-        )
-        return walk_from_diseases(moves, network.known, self.restart, self.microbe_seeds)
+        return walk_from_diseases(transition, network.known, self.restart, self.microbe_seeds)  # equation 14
 
     def score(self, network: Network) -> Matrix:
         known = network.known

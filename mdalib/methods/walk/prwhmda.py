@@ -5,33 +5,44 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, parameter
-from mdalib.methods.numerics import denoised, transitions, walk_from_diseases
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.propagation import (
+    Heterogeneous,
+    normalise_blocks,
+    transition_matrix,
+    walk_from_diseases,
+    zero_rounding_error,
+)
 from mdalib.ties import share_beaten
+
+INERTIA, ATTRACTION = 0.73, 1.49  # the usual constriction of a swarm
+LOWEST, HIGHEST = 0.05, 0.95
 
 
 def swarm(
-    fitness: Callable[[Matrix], float], size: int, rounds: int, rng: np.random.Generator
+    fitness: Callable[[Matrix], float], particles: int, rounds: int, rng: np.random.Generator
 ) -> list[tuple[Matrix, float]]:
-    """The best of three probabilities found so far, and its fitness, after each round of a particle swarm."""
-    position, velocity = rng.uniform(0.05, 0.95, (size, 3)), np.zeros((size, 3))
-    own_best, own_fitness, leaders = position.copy(), np.full(size, -np.inf), []
+    """The best three probabilities found so far, and their fitness, after each round of a particle swarm."""
+    position = rng.uniform(LOWEST, HIGHEST, (particles, 3))
+    velocity = np.zeros_like(position)
+    own_best, own_fitness = position.copy(), np.full(particles, -np.inf)
+    leaders = []
     for _ in range(rounds):
         found = np.array([fitness(particle) for particle in position])
         better = found > own_fitness
         own_best[better], own_fitness[better] = position[better], found[better]
         leader = own_best[own_fitness.argmax()].copy()
         leaders.append((leader, own_fitness.max()))
-        pulls = 1.49 * rng.random((2, size, 3))  # with inertia 0.73, the usual constriction
-        velocity = 0.73 * velocity + pulls[0] * (own_best - position) + pulls[1] * (leader - position)
-        position = np.clip(position + velocity, 0.05, 0.95)
+        to_own, to_leader = ATTRACTION * rng.random((2, particles, 3))
+        velocity = INERTIA * velocity + to_own * (own_best - position) + to_leader * (leader - position)
+        position = np.clip(position + velocity, LOWEST, HIGHEST)
     return leaders
 
 
-def _walk(network: Network, probabilities: Matrix) -> Matrix:
-    restart, jump, microbe_seeds = probabilities
-    moves = transitions(network.diseases, network.known, network.microbes, jump)
-    return denoised(walk_from_diseases(moves, network.known, restart, microbe_seeds))
+def _walk(blocks: Heterogeneous, known: Matrix, probabilities: Matrix) -> Matrix:
+    restart, jump, microbe_seeds = probabilities.tolist()
+    transition = transition_matrix(blocks, jump)  # equation 13
+    return zero_rounding_error(walk_from_diseases(transition, known, restart, microbe_seeds))  # equation 14
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,9 @@ class PRWHMDA(Method):
     """
 
     paper = Paper("Wu et al.", 2018, "International Journal of Biological Sciences 14:849")
-    fidelity, squares = "reconstructed", 7
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile", "chance")
+    memory = Memory(similarities=7, like_known=12)
 
     particles: int = parameter(6, between=(2, 50), about="size of the swarm", tune=False)
     rounds: int = parameter(5, between=(1, 50), about="moves of the swarm", tune=False)
@@ -50,14 +63,19 @@ class PRWHMDA(Method):
     microbe_similarity: Recipe = "cosine"
 
     def score(self, network: Network) -> Matrix:
-        rng, known = np.random.default_rng(self.seed), network.known > 0
-        held = known & (rng.random(known.shape) < 0.2)
-        inner = network.without(held)
+        rng, known = np.random.default_rng(self.seed), network.data.known
+        held_out = known & (rng.random(known.shape) < 0.2)
+        inner = network.without(held_out)
+        blocks = normalise_blocks(inner.diseases, inner.known, inner.microbes)
 
         def auc(probabilities: Matrix) -> float:
-            scores = _walk(inner, probabilities)
-            return share_beaten(scores[held], scores[~known]).mean() if held.any() and not known.all() else 0.5
+            if known.all() or not held_out.any():
+                return 0.5
+            scores = np.asarray(_walk(blocks, inner.known, probabilities))
+            return share_beaten(scores[held_out], scores[~known]).mean()
 
-        for best, fitness in swarm(auc, self.particles, self.rounds, rng):  # noqa: B007 - the last is the best
+        leaders = swarm(auc, self.particles, self.rounds, rng)
+        for _, fitness in leaders:
             network.watch(lambda: 1 - fitness)
-        return _walk(network, best)
+        best, _ = leaders[-1]
+        return _walk(normalise_blocks(network.diseases, network.known, network.microbes), network.known, best)

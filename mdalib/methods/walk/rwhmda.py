@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Twins, parameter
-from mdalib.methods.numerics import denoised, settle
-from mdalib.similarity.graph import rows
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, parameter
+from mdalib.methods.propagation import random_walk_with_restart, zero_rounding_error
+from mdalib.similarity.graph import normalise_rows
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,18 @@ class RWHMDA(Method):
     """
 
     paper = Paper("Niu et al.", 2019, "Frontiers in Microbiology 10:1578")
-    fidelity, twins, squares = "specified", Twins.ALIKE, 2
+    fidelity = "specified"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=1, like_known=8)
 
     restart: float = parameter(0.2, between=(0.01, 0.99), about="chance of starting again")
 
     def score(self, network: Network) -> Matrix:
-        known, seeds = network.known, rows(network.known)
-        to_diseases, to_microbes = rows(known.T), rows(known * network.microbes.sum(axis=1))
+        known, weights = network.known, network.microbes.sum(axis=1)
+        seeds = normalise_rows(known)
+        to_diseases = normalise_rows(known.T)
+        to_microbes = normalise_rows(known * weights)
         # `F = (1 - restart) F P' + restart seeds`, with `P = to_diseases to_microbes`. It is solved on the hyperedges,
         # which are far fewer than the microbes.
-        at_diseases = settle(to_microbes @ to_diseases, to_microbes @ seeds.T, self.restart)
-        return denoised(self.restart * seeds + (1 - self.restart) * (to_diseases @ at_diseases).T)
+        at_diseases = random_walk_with_restart(to_microbes @ to_diseases, to_microbes @ seeds.T, self.restart)
+        return zero_rounding_error((1 - self.restart) * (to_diseases @ at_diseases).T + self.restart * seeds)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mdalib.methods import Matrix, Method, Network, Paper, Recipe, Twins, parameter
-from mdalib.methods.numerics import denoised, transitions, walk_from_diseases
+from mdalib.methods import Matrix, Memory, Method, Network, Paper, Recipe, parameter
+from mdalib.methods.propagation import normalise_blocks, transition_matrix, walk_from_diseases, zero_rounding_error
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,9 @@ class RWRH(Method):
     """
 
     paper = Paper("Shen et al.", 2016, "IEEE BIBM, p. 771")
-    fidelity, twins, squares = "reconstructed", Twins.ALIKE, 6
+    fidelity = "reconstructed"
+    microbes_differ_by = ("profile",)
+    memory = Memory(similarities=4, like_known=8)
 
     restart: float = parameter(0.7, between=(0.01, 0.99), about="chance of starting again")
     jump: float = parameter(0.5, between=(0.01, 0.99), about="chance of crossing a known pair")
@@ -23,5 +25,7 @@ class RWRH(Method):
     microbe_similarity: Recipe = "spearman"
 
     def score(self, network: Network) -> Matrix:
-        moves = transitions(network.diseases, network.known, network.microbes, self.jump)
-        return denoised(walk_from_diseases(moves, network.known, self.restart, self.microbe_seeds))
+        known, diseases, microbes = network.known, network.diseases, network.microbes
+        transition = transition_matrix(normalise_blocks(diseases, known, microbes), self.jump)  # equation 13
+        walk = walk_from_diseases(transition, known, self.restart, self.microbe_seeds)  # equation 14
+        return zero_rounding_error(walk)

@@ -23,7 +23,7 @@ def _pooled_z(question: Question, of_the_disease: bool) -> pd.Series:
 class Votes(Method):
     """The disease's net votes for the taxon at the site, over the root of their number plus two."""
 
-    family, squares = "baseline", 0
+    family, uses_similarities = "baseline", False
 
     def forecast(self, question: Question) -> pd.Series:
         known = all_reports(question.data, question.cohorts)
@@ -34,7 +34,7 @@ class Votes(Method):
 class MetaAnalysis(Method):
     """The z of a random-effects meta-analysis of the disease's own cohorts; nothing where it has none."""
 
-    family, squares = "baseline", 0
+    family, uses_similarities = "baseline", False
 
     def forecast(self, question: Question) -> pd.Series:
         return _pooled_z(question, of_the_disease=True)
@@ -44,7 +44,7 @@ class MetaAnalysis(Method):
 class Generic(Method):
     """The z of a random-effects meta-analysis of all other diseases' cohorts."""
 
-    family, squares = "baseline", 0
+    family, uses_similarities = "baseline", False
 
     def forecast(self, question: Question) -> pd.Series:
         return _pooled_z(question, of_the_disease=False)

@@ -55,6 +55,7 @@ class Forecaster:
         self._papers = self._cached("papers", lambda: PaperModel(all_reports(data, self.cohorts, without)))
         self.reports, self.taxa = self._papers.reports, self._papers.reports.taxa
         self._models: dict[tuple[str, str], CohortModel | None] = {}
+        self._prevalences: dict[str, pd.Series] = {}
         effects, table = self.cohorts.common(), self.cohorts.table
         self._common = effects.merge(table[["cohort", "site"]]).assign(
             taxon=self.taxa.lineages.get_indexer(effects["lineage"])
@@ -92,10 +93,12 @@ class Forecaster:
 
     def prevalence(self, site: str) -> pd.Series:
         """The mean share of a cohort's samples that hold each taxon; missing where no cohort there has found it."""
-        table, effects = self.cohorts.table, self.cohorts.effects.dropna(subset="prevalence")
-        effects = effects[effects["cohort"].isin(table.loc[table["site"] == site, "cohort"])]
-        mean = effects.groupby("lineage")["prevalence"].sum() / effects["cohort"].nunique()
-        return mean.reindex(self.taxa.lineages)
+        if site not in self._prevalences:
+            table, effects = self.cohorts.table, self.cohorts.effects.dropna(subset="prevalence")
+            effects = effects[effects["cohort"].isin(table.loc[table["site"] == site, "cohort"])]
+            mean = effects.groupby("lineage")["prevalence"].sum() / effects["cohort"].nunique()
+            self._prevalences[site] = mean.reindex(self.taxa.lineages)
+        return self._prevalences[site]
 
     def own_effects(self, choice: Choice, site: str) -> pd.DataFrame:
         """What the disease's own cohorts measured there, with the place of each `taxon`."""

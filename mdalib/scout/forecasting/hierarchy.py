@@ -45,7 +45,7 @@ class Evidence(NamedTuple):
         solved = np.linalg.solve(spread, np.column_stack([self.precision, self.information]))
         return Evidence(self.places, solved[:, :-1], solved[:, -1])
 
-    def surprise(self, expected: Matrix) -> Matrix:
+    def weighted_residuals(self, expected: Matrix) -> Matrix:
         """The precision times the data's departure from what is expected."""
         return self.information - self.precision @ expected[self.places]
 
@@ -86,8 +86,8 @@ class _Tally:
     def __init__(self, kernels: Matrix) -> None:
         self.kernels, self.seen, self.expected = kernels, np.zeros(kernels.shape[1:]), np.zeros(kernels.shape[1:])
 
-    def add(self, places: np.ndarray, surprise: Matrix, precision: Matrix) -> None:
-        self.seen[np.ix_(places, places)] += np.outer(surprise, surprise)
+    def add(self, places: np.ndarray, residuals: Matrix, precision: Matrix) -> None:
+        self.seen[np.ix_(places, places)] += np.outer(residuals, residuals)
         self.expected[np.ix_(places, places)] += precision
 
     def sums(self) -> Matrix:
@@ -120,7 +120,7 @@ class Hierarchy:
         own = together([self.evidence[disease] for disease in diseases])
         between_diseases = scale * self.between_diseases
         unknown = self.shared_covariance + between_diseases
-        added = between_diseases[:, own.places] @ own.through(between_diseases).surprise(expected)
+        added = between_diseases[:, own.places] @ own.through(between_diseases).weighted_residuals(expected)
         links = unknown[:, own.places]
         return added, variance - ((links @ own.through(unknown).precision) * links).sum(axis=1)
 
@@ -144,15 +144,16 @@ def _lower_levels(own: Evidence, cohorts: list[Evidence], expected: Matrix, betw
 
     They take the shared part as known, which saves half the work and is nearly true.
     """
-    of_disease, of_cohorts, surprise = _Tally(kernels), _Tally(kernels), own.surprise(expected)
-    of_disease.add(own.places, surprise, own.precision)
+    of_disease, of_cohorts = _Tally(kernels), _Tally(kernels)
+    residuals = own.weighted_residuals(expected)
+    of_disease.add(own.places, residuals, own.precision)
     if len(cohorts) == 1:  # then the two parts are seen only as their sum
         return np.array([of_disease.sums()] * 2)
     links = between[:, own.places]
-    effects, unsure = expected + links @ surprise, between - links @ own.precision @ links.T
+    effects, unsure = expected + links @ residuals, between - links @ own.precision @ links.T
     for one in cohorts:
         explained = one.precision @ _block(unsure, one.places) @ one.precision
-        of_cohorts.add(one.places, one.surprise(effects), one.precision - explained)
+        of_cohorts.add(one.places, one.weighted_residuals(effects), one.precision - explained)
     return np.array([of_disease.sums(), of_cohorts.sums()])
 
 

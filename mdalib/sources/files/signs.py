@@ -32,7 +32,9 @@ def sign(cell: object) -> str | None:
         return _MEANING.get(word) or _MEANING.get(word.rstrip("*†‡. "))
     if value == -1:
         return DECREASE
-    return NO if value == 0 else YES if value > 0 and value.is_integer() else None
+    if value == 0:
+        return NO
+    return YES if value > 0 and value.is_integer() else None
 
 
 def dash(cells: Iterable[object], option: str | None, label: str, of_direction: bool) -> str:

@@ -1,4 +1,4 @@
-"""Rehearsals inside the training data: hide some records, and see which new pairs they hold."""
+"""Folds inside the training data: hide some records, and see which new pairs they hold."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,31 +13,33 @@ from mdalib.scout.mentions import times
 ENOUGH = 1000  # new pairs to learn from; held-out studies that give fewer are joined by held-out pairs
 
 
-class Holdout(NamedTuple):
+class InnerFold(NamedTuple):
     kind: str  # "studies", "time" or "pairs"
     train: Associations
-    new: np.ndarray  # the pairs that only the hidden records hold, among microbes that `train` knows
+    reported: np.ndarray  # the microbes that `train` knows
+    new: np.ndarray  # the pairs that only the hidden records hold, among those microbes
 
 
-def _hide(data: Associations, kind: str, hidden: np.ndarray) -> Holdout:
+def _hide(data: Associations, kind: str, hidden: np.ndarray) -> InnerFold:
     train = data.subset(~hidden)
-    return Holdout(kind, train, data.known & ~train.known & train.known.any(axis=0))
+    reported = train.known.sum(axis=0) > 0
+    return InnerFold(kind, train, reported, data.known & ~train.known & reported)
 
 
-def _fifths(data: Associations, kind: str, groups: np.ndarray, rng: np.random.Generator) -> Iterator[Holdout]:
+def _fifths(data: Associations, kind: str, groups: np.ndarray, rng: np.random.Generator) -> Iterator[InnerFold]:
     for _ in range(2):
         dealt = deal(groups, 5, rng)
         yield from (_hide(data, kind, dealt == fifth) for fifth in range(5))
 
 
-def holdouts(data: Associations, seed: int) -> Iterator[Holdout]:
+def inner_folds(data: Associations, seed: int) -> Iterator[InnerFold]:
     """Whole studies and later years where the records have them, since that is what a prediction will face."""
     rng, found = np.random.default_rng(seed), 0
     studies, when = pd.factorize(data.field("study"), sort=True)[0], times(data)
     if studies.max(initial=-1) >= 4:
-        for holdout in _fifths(data, "studies", studies, rng):
-            found += holdout.new.sum()
-            yield holdout
+        for fold in _fifths(data, "studies", studies, rng):
+            found += fold.new.sum()
+            yield fold
     if len(data) and np.ptp(when):
         for cut in np.unique(np.quantile(when, [0.5, 0.7, 0.85], method="lower")):
             yield _hide(data, "time", when > cut)
