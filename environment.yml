@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - anywidget
   - beautifulsoup4
+  - filelock
   - ipykernel
   - ipywidgets
   - joblib

@@ -36,7 +36,7 @@ def refit_each(name, splits) -> float:
     """The global AUC from a loop on one core that refits in every fold, and shares or merges nothing."""
     method, shares = mda.method(name), []
     for fold in splits:
-        scores = method.run(method.network(fold.train, merge=False))
+        scores = method.run(method.network(fold.train))
         candidates = scores[fold.candidates]
         shares += [plain.beaten(score, candidates) for score in scores[fold.test]]
     return np.mean(shares)
@@ -97,24 +97,29 @@ def protocols() -> None:
 
 _FIT = """
 import resource, sys, time, mdalib as mda
+from mdalib.evaluation.workers import one_thread
 data = mda.simulate(2000, 20000, 100000)
-start = time.perf_counter()
-mda.method(sys.argv[1]).fit(data)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-print(f"{time.perf_counter() - start:.1f} {peak:.1f}")
+start = time.process_time()
+with one_thread():
+    mda.method(sys.argv[1]).fit(data)
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+print(f"{time.process_time() - start:.0f} {peak:.1f}")
 """
 
 
 def large() -> None:
-    rows, refused = {}, []
+    rows, refused, data = {}, [], mda.simulate(2000, 20000, 100000)
     for name in mda.methods().index:
         try:
-            mda.method(name).check_memory(2000, 20000)
-            rows[name] = subprocess.check_output([sys.executable, "-c", _FIT, name], text=True).split()
+            mda.method(name).network(data, merge=True)
         except mda.UserError:
             refused.append(name)
-    rows[f"the other {len(refused)}"] = ["refuse at once", ""]
-    publish("performance.md", "large", pd.DataFrame(rows, index=["seconds", "peak GB"]).T.rename_axis("method"))
+            continue
+        rows[name] = subprocess.check_output([sys.executable, "-c", _FIT, name], text=True).split()
+        print(name, *rows[name], flush=True)
+    rows[", ".join(refused)] = ["refuse at once", ""]
+    table = pd.DataFrame(rows, index=["seconds on one core", "peak GB"]).T
+    publish("performance.md", "large", table.rename_axis("method"))
 
 
 def command(*arguments: str) -> float:

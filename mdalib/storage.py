@@ -7,7 +7,7 @@ import pickle
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -103,13 +103,26 @@ def recall(path: Path) -> Any:
     return pickle.loads(stored[32:]) if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
 
 
+def _alone(path: Path) -> ExitStack:
+    """Wait for any other process that is making this entry. Without the lock, work is only done twice."""
+    from filelock import FileLock
+
+    stack = ExitStack()
+    with suppress(OSError):  # which a timeout is too
+        path.parent.mkdir(parents=True, exist_ok=True)
+        stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=120))
+    return stack
+
+
 def remembered(kind: str, key: Iterable[bytes | str], make: Callable[[], T]) -> T:
     """`make()`, computed once for this key and this version of the code."""
     if not integrity.is_intact():
         return make()
     path = cache_folder() / kind / digest([CODE, *key])
     if (value := recall(path)) is None:
-        keep(path, value := make())
+        with _alone(path):
+            if (value := recall(path)) is None:
+                keep(path, value := make())
     return value
 
 

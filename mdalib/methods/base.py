@@ -98,7 +98,7 @@ class Method:
 
     def trace(self, data: Associations) -> pd.Series:
         """What an iterative method tries to lower, round by round."""
-        network = self.network(data)
+        network = self.network(data, merge=True)
         network.trace = []
         self.run(network)
         return pd.Series(network.trace, pd.RangeIndex(1, len(network.trace) + 1, name="round"), float, self.name)

@@ -23,8 +23,9 @@ def factors(learnt: Learnt, features: Matrix) -> pd.DataFrame:
 
 def in_brief(own: pd.Series) -> str:
     """The three reasons that raise a score the most."""
-    strong = own[own >= 1.05].nlargest(3)
-    return "; ".join(f"{reason} x{factor:.{1 if factor < 10 else 0}f}" for reason, factor in strong.items())
+    strongest = sorted(own.items(), key=lambda reason: -reason[1])[:3]
+    told = [f"{reason} x{factor:.{1 if factor < 10 else 0}f}" for reason, factor in strongest if factor >= 1.05]
+    return "; ".join(told)
 
 
 def _known_kin(evidence: Evidence, query: Queries, column: int) -> tuple[np.ndarray, np.ndarray]:

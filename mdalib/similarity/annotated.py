@@ -175,14 +175,16 @@ def own(side: Side, table: pd.DataFrame) -> Matrix:
     labels = tuple(dict.fromkeys(map(str, [*table.index, *table.columns])))
     names = _our_names(side, labels, "similarity matrix")
     given = folded.reindex(index=names, columns=names).to_numpy(float)
-    given = np.where(np.isnan(given), given.T, given)
+    if (blank := np.isnan(given)).any():
+        given = np.where(blank, given.T, given)
     if (given < 0).any() or np.isinf(given).any():
         raise UserError(f"The {side.name} similarity matrix has a negative or infinite value; scale it to 0-1.")
-    if not np.allclose(given, given.T, atol=1e-6, equal_nan=True):
+    average = (given + given.T) / 2
+    if (np.abs(given - average) > (1e-6 + 1e-5 * average) / 2).any():
         raise UserError(
             f"The {side.name} similarity matrix is not symmetric; use (S + S.T) / 2, or blank one triangle."
         )
-    return (given + given.T) / 2
+    return average
 
 
 def related_diseases(ids: Ids) -> tuple[Matrix, Matrix]:

@@ -33,7 +33,7 @@ class Term:
     sides: tuple[str, ...] = SIDES
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     gaps: bool = False  # whether it may leave NaN
-    copies: int = 3  # square arrays alive at its peak
+    copies: float = 3  # square arrays alive at its peak, beside its inputs
     microbes_differ_by: tuple[str, ...] = ()  # beyond their profiles: see `methods.interchangeable`
 
 
@@ -52,11 +52,11 @@ _TERMS = {
         Term(annotated.symptom_functional, sides=("microbe",), ranges={"same": (0.0, 1.0)}),
         Term(annotated.semantic_functional, sides=("microbe",)),
         Term(adjust.logistic, (1, 1), ranges={"c": (0.1, 100.0)}, copies=2),
-        Term(adjust.knn, (1, 1), ranges={"k": (1, 1000), "decay": (0.0, 1.0)}, copies=5),
+        Term(adjust.knn, (1, 1), ranges={"k": (1, 1000), "decay": (0.0, 1.0)}, copies=3.5),
         Term(adjust.unit, (1, 1)),
-        Term(fusion.mean, (2, 8)),
-        Term(fusion.blend, (2, 2), copies=4),
-        Term(fusion.snf, (2, 8), ranges={"k": (1, 1000), "rounds": (1, 100)}, copies=10),
+        Term(fusion.mean, (2, 8), copies=1.5),
+        Term(fusion.blend, (2, 2), copies=2.5),
+        Term(fusion.snf, (2, 8), ranges={"k": (1, 1000), "rounds": (1, 100)}, copies=14),
     )
 }
 _OWN = Term(annotated.own, gaps=True, microbes_differ_by=("name",))
@@ -84,8 +84,10 @@ class Parsed:
         return any(part.term.gaps for part in self.walk())
 
     @cached_property
-    def copies(self) -> int:
-        return max(part.term.copies + len(part.inputs) for part in self.walk())
+    def copies(self) -> float:
+        """The square arrays alive at its peak. Each input waits while the next is made."""
+        making_inputs = [waiting + part.copies for waiting, part in enumerate(self.inputs)]
+        return max([*making_inputs, len(self.inputs) + self.term.copies])
 
     def raw(self, side: Side) -> Matrix:
         """The similarity, with NaN where an annotation is missing."""

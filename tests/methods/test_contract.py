@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import re
+import tracemalloc
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -126,6 +127,19 @@ def test_a_fit_too_large_is_refused_with_its_memory(monkeypatch):
     with pytest.raises(mda.UserError, match=r"LRLSHMDA would need about 1\.6 GB for 20 diseases x 6,000 microbes"):
         mda.method("LRLSHMDA").fit(distinct)
     assert mda.method("LRLSHMDA").fit(repeated).values.shape == (4, 6000)  # these have 16 profiles between them
+
+
+def test_a_fit_takes_about_the_memory_that_it_declares(method):
+    if method.name in ("Scout", "GATMDA"):  # one works in blocks of a fixed size, and PyTorch's arrays are not traced
+        return
+    data = mda.simulate(40, 500, 2500)
+    quick = method.but(**{name: allowed.low for name, allowed in method.ranges().items() if name == "rounds"})
+    quick.fit(data)  # what is loaded once does not count
+    tracemalloc.start()
+    quick.fit(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2e9 * quick.gigabytes(quick.network(data, merge=True)) + 1e6
 
 
 def test_no_method_file_knows_of_merging():

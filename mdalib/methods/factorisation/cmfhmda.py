@@ -21,7 +21,7 @@ class CMFHMDA(Method):
     paper = Paper("Shen et al.", 2017, "Intelligent Computing (ICIC), p. 261")
     fidelity = "reconstructed"
     microbes_differ_by = ("profile",)
-    memory = Memory(similarities=2, like_known=8)
+    memory = Memory(similarities=1, like_known=12)
 
     rank: int = parameter(20, between=(2, 100), about="number of factors")
     ridge: float = parameter(1.0, between=(0.01, 10), log=True, about="Tikhonov penalty")

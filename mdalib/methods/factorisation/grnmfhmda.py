@@ -30,7 +30,7 @@ class GRNMFHMDA(Method):
     paper = Paper("He et al.", 2018, "Frontiers in Microbiology 9:2560")
     fidelity = "reconstructed"
     microbes_differ_by = ("profile",)
-    memory = Memory(similarities=6, like_known=6)
+    memory = Memory(similarities=7, like_known=4)
 
     rank: int = parameter(20, between=(2, 100), about="number of factors")
     neighbours: int = parameter(5, between=(1, 10), about="nearest neighbours, for filling and in the graphs")

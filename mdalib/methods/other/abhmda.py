@@ -18,12 +18,16 @@ class ABHMDA(Method):
     paper = Paper("Peng et al.", 2018, "Frontiers in Microbiology 9:2440")
     fidelity = "reconstructed"
     microbes_differ_by = ("profile", "chance")
-    memory = Memory(similarities=3, like_known=30)
+    memory = Memory(similarities=3, like_known=8)
 
     clusters: int = parameter(23, between=(1, 50), about="k-means clusters of unknown pairs")
     trees: int = parameter(30, between=(1, 200), about="weak classifiers")
     depth: int = parameter(4, between=(1, 12), about="depth of each tree")
     disease_similarity: Recipe = "mean(gip, symptom)"
+
+    def gigabytes(self, network: Network) -> float:
+        examples, features = 2 * network.data.n_pairs, sum(network.data.shape)
+        return super().gigabytes(network) + 4e-9 * examples * features
 
     def negatives(self, features: PairFeatures, known: Matrix) -> Matrix:
         """The numbers of the unknown pairs that stand as negatives."""

@@ -19,7 +19,7 @@ class BWNMHMDA(Method):
     paper = Paper("Li et al.", 2019, "Frontiers in Microbiology 10:676")
     fidelity = "reconstructed"
     microbes_differ_by = ("profile",)
-    memory = Memory(similarities=5, like_known=6)
+    memory = Memory(similarities=4, like_known=4)
 
     neighbours: int = parameter(5, between=(1, 50), about="nearest neighbours that keep their weight")
     decay: float = parameter(0.5, between=(0, 1), about="multiplier for the other similarities")

@@ -13,7 +13,7 @@ class PBHMDA(Method):
     paper = Paper("Huang et al.", 2017, "Frontiers in Microbiology 8:233")
     fidelity = "specified"
     microbes_differ_by = ("profile",)
-    memory = Memory(similarities=4, like_known=6)
+    memory = Memory(similarities=4, like_known=4)
 
     decay: float = parameter(2.26, between=(0.5, 10), about="exponent per edge of a path")
     threshold: float = parameter(0.5, between=(0, 1), about="weakest similarity that is an edge")

@@ -20,7 +20,7 @@ class BNNR(Method):
     paper = Paper("Yang et al.", 2019, "drug repositioning")
     fidelity = "reconstructed"
     microbes_differ_by = ("profile",)
-    memory = Memory(similarities=14, like_known=26)
+    memory = Memory(similarities=15, like_known=33)
 
     fit_weight: float = parameter(1.0, between=(0.1, 100), log=True, about="weight of the observed entries")
     penalty: float = parameter(10.0, between=(0.1, 100), log=True, about="ADMM's penalty")

@@ -17,7 +17,7 @@ class BDSILP(Method):
     paper = Paper("Zhang et al.", 2018, "IEEE Access 6:38052")
     fidelity = "reconstructed"
     microbes_differ_by = ("profile",)
-    memory = Memory(similarities=4, like_known=6)
+    memory = Memory(similarities=4, like_known=4)
 
     restart: float = parameter(0.7, between=(0.01, 0.99), about="share of its own label that a node keeps")
     disease_weight: float = parameter(0.5, between=(0, 1), about="weight of the disease side")

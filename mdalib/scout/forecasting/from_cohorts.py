@@ -82,6 +82,8 @@ class CohortModel:
 
     def _for_genus(self, effects: pd.DataFrame) -> Matrix:
         """Each taxon's genus's pooled effect, shrunk by its error."""
+        if effects.empty:  # as for most diseases
+            return np.zeros(len(self.places))
         found = pooled(effects)
         shrunk = found["pooled"] / (1 + (found["pooled_se"] / TYPICAL_EFFECT) ** 2)
         taxa = self.papers.taxa
