@@ -16,6 +16,7 @@ from mdalib.evaluation.tasks import reference_task
 from mdalib.evaluation.tuning import tune
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
+from mdalib.exercises import check
 from mdalib.methods import Method, Network, Question, parameter
 from mdalib.methods.classifier import classifier
 from mdalib.methods.registry import COMPARED, method, published, registry
@@ -40,7 +41,7 @@ from mdalib.sources.results import read_results
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "COMPARED",
     "Associations",
@@ -53,6 +54,7 @@ __all__ = [
     "audit",
     "benchmark",
     "case_study",
+    "check",
     "classifier",
     "cohorts",
     "compare",

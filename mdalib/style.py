@@ -1,9 +1,12 @@
 """One look for every figure: colours that colour-blind readers can tell apart, and one for each method."""
 
+import itertools
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 
@@ -15,6 +18,7 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY = "#0072B2", "#E69F00", "#009E73", "#C
 NEUTRAL = ("#44546A", "#AAB4C0")  # for what is not a method
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
 _MUTED = ("#44AA99", "#999933", "#CC6677", "#882255", "#88CCEE", "#DDCC77", "#AA4499", "#117733")
+_LINES = (*PALETTE, "#882255", "#999933", "#332288", "#7B3F00", "#AA4499", "#117733")
 _FIXED = dict(zip(registry.COMPARED, PALETTE, strict=False)) | {"Scout": "#332288", "Popularity": "#000000"}
 _DASHES = {
     "Popularity": "--",
@@ -38,9 +42,26 @@ def colour(name: str, place: int = 0) -> str:
     return to_hex([part * (1 - 0.17 * lap) for part in to_rgb(_MUTED[hue])])  # type: ignore[arg-type]
 
 
-def line(name: str, place: int = 0) -> dict[str, Any]:
-    """How to draw a method's line. Baselines are dashed."""
-    return {"color": colour(name, place), "linestyle": _DASHES.get(name, "-"), "linewidth": 1.6}
+def _distance(one: str, other: str) -> float:
+    """Roughly how different two colours look: the eye tells greens apart best."""
+    return float(np.linalg.norm((np.array(to_rgb(one)) - to_rgb(other)) * np.sqrt([3, 4, 2])))
+
+
+def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """How to draw each method's line in one figure. Baselines are dashed, and the others have a marker each.
+
+    The best-known methods keep their own colours. Each other takes the one that is farthest from all those in use.
+    """
+    colours = {name: colour(name) for name in names if name in _FIXED or name in _DASHES}
+    for name in (name for name in names if name not in colours):
+        in_use = [*colours.values(), "#FFFFFF"]
+        colours[name] = max(_LINES, key=lambda free: min(_distance(free, used) for used in in_use))
+    markers = itertools.cycle("osD^vPX<>*")
+    styles = {}
+    for name in names:
+        marker = "" if name in _DASHES else next(markers)
+        styles[name] = {"color": colours[name], "linestyle": _DASHES.get(name, "-"), "marker": marker}
+    return styles
 
 
 def plain(name: object, width: int = 60) -> str:

@@ -73,8 +73,8 @@ class Done:
     failure: str | None
 
 
-def execute(job: Job, root: Path) -> Done:
-    """Run a notebook in this Python, and keep it and its page, whether or not it finishes."""
+def execute(job: Job, root: Path, names: Sequence[str]) -> Done:
+    """Run a notebook in this Python, and keep it and its page, which links to `names`, whether or not it finishes."""
     import papermill
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
@@ -112,5 +112,5 @@ def execute(job: Job, root: Path) -> Done:
         cells = nbformat.read(target, 4).cells
         count = max((cell.get("execution_count") or 0 for cell in cells), default=0)
         failure = f"cell In [{count}] or the next: the kernel died, perhaps for lack of memory"
-    pages.write_page(target)
+    pages.write_page(target, root, names)
     return Done(job, time.perf_counter() - start, failure)

@@ -119,7 +119,8 @@ def run(
     staged, finished = storage.unused_beside(out, "running"), []
     staged.mkdir(parents=True)
     LOG.info("Running %d notebook(s), %d at a time", len(planned), workers)
-    for done in processes.in_parallel([(notebooks.execute, (job, staged)) for job in planned], workers):
+    stems = list(dict.fromkeys(job.notebook.stem for job in planned))
+    for done in processes.in_parallel([(notebooks.execute, (job, staged, stems)) for job in planned], workers):
         finished.append(done)
         state = "failed" if done.failure else "done"
         LOG.info(

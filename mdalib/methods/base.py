@@ -31,6 +31,7 @@ class Method:
     family: ClassVar[str]
     paper: ClassVar[Paper | None] = None
     fidelity: ClassVar[str] = ""
+    equations: ClassVar[str] = ""  # as plain text, for its help
     signed: ClassVar[bool] = False  # whether a score above 0 means raised in patients, and one below 0 lowered
     takes_features: ClassVar[bool] = False  # of our own methods, only the wrappers do
     uses_similarities: ClassVar[bool] = True
@@ -48,7 +49,7 @@ class Method:
         cls.name = vars(cls).get("name", cls.__name__)
         cls.family = vars(cls).get("family", cls.__module__.split(".")[-2] if cls.is_built_in() else "own")
         if not cls.is_built_in():  # what holds for our method need not hold for one derived from it
-            for claim in ("microbes_differ_by", "paper", "fidelity"):
+            for claim in ("microbes_differ_by", "paper", "fidelity", "equations"):
                 setattr(cls, claim, vars(cls).get(claim, vars(Method)[claim]))
             if "score" in vars(cls) and cls.forecast.__module__.startswith("mdalib."):
                 cls.forecast = Method.forecast  # type: ignore[method-assign]

@@ -12,6 +12,7 @@ import pandas as pd
 
 from mdalib.errors import choose
 from mdalib.methods.base import REGISTRY, Method
+from mdalib.methods.help import help_of
 
 PUBLISHED = ("path", "walk", "local", "factorisation", "other")
 FAMILIES = (*PUBLISHED, "rivals", "baseline", "scout")
@@ -25,6 +26,9 @@ def registry() -> dict[str, type[Method]]:
     """Every method by name. A new file in a family's folder is found by itself."""
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
         importlib.import_module(module.name)
+    for cls in REGISTRY.values():
+        if cls.is_built_in():
+            cls.__doc__ = help_of(cls)
     return REGISTRY
 
 

@@ -2,6 +2,7 @@
 
 from mdalib.plots.benchmarks import hits, leaderboard, overlaps, published_gaps, reliability, roc, sensitivity
 from mdalib.plots.effects import forecast, forecast_against_cohort, forest
+from mdalib.plots.lessons import on_toy
 from mdalib.plots.matrices import factors, heatmap, matrix, scores, similarity
 from mdalib.plots.networks import candidate_network, network, walks
 from mdalib.plots.published import verdicts
@@ -27,6 +28,7 @@ __all__ = [
     "lines",
     "matrix",
     "network",
+    "on_toy",
     "overlaps",
     "panels",
     "papers",

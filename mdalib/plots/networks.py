@@ -13,7 +13,9 @@ from mdalib.style import BLUE, GREEN, ORANGE, RED, axes, plain, titled
 Places = dict[str, tuple[float, float]]
 
 
-def _draw(ax: Axes, diseases: Iterable[str], microbes: Iterable[str], pairs: Iterable[tuple[str, str]]) -> list[Places]:
+def draw_nodes(
+    ax: Axes, diseases: Iterable[str], microbes: Iterable[str], pairs: Iterable[tuple[str, str]]
+) -> list[Places]:
     sides = []
     for x, names, shade, marker in ((0, list(diseases), ORANGE, "s"), (1, list(microbes), BLUE, "o")):
         sides.append({name: (float(x), 1 - (place + 0.5) / len(names)) for place, name in enumerate(names)})
@@ -57,9 +59,11 @@ def network(data: Associations, disease: str | None = None, most: int = 16, ax: 
         table, title = table.loc[:, table.loc[disease] == 1], f"Around {disease}"
     table = table[table.sum().nlargest(most).index.sort_values()]
     shared = table.sum(axis=1)
+    if disease is not None:
+        shared[disease] += 1  # it must not lose its own place to others that share as many
     table = table.loc[shared[shared > 0].nlargest(most // 2 + 2).index.sort_values()]
     ax, (rows, columns) = axes(ax, 7, 4.6), table.to_numpy().nonzero()
-    sides = _draw(ax, table.index, table.columns, zip(table.index[rows], table.columns[columns], strict=True))
+    sides = draw_nodes(ax, table.index, table.columns, zip(table.index[rows], table.columns[columns], strict=True))
     for microbe in table.columns if disease in sides[0] else ():
         _edge(ax, sides[0][str(disease)], sides[1][microbe], ORANGE, 1.4)
     return titled(ax, title)
@@ -68,7 +72,7 @@ def network(data: Associations, disease: str | None = None, most: int = 16, ax: 
 def walks(data: Associations, method: Method, disease: str, microbe: str, ax: Axes | None = None) -> Axes:
     """The walks of two edges between a disease and a microbe of a small table, as wide as they are heavy."""
     ax, own = axes(ax, 6, 3.4), method.network(data)
-    left, right = _draw(ax, data.diseases, data.microbes, data.records[["disease", "microbe"]].to_numpy())
+    left, right = draw_nodes(ax, data.diseases, data.microbes, data.records[["disease", "microbe"]].to_numpy())
     row, column = data.diseases.get_loc(disease), data.microbes.get_loc(microbe)
     for places, weights, shade, kind in (
         (left, own.diseases[row] * own.known[:, column], RED, "disease"),
@@ -93,6 +97,6 @@ def candidate_network(disease: str, microbe: str, evidence: pd.DataFrame, ax: Ax
     """A candidate pair, dashed, among the reported pairs that speak for it."""
     ax, pairs = axes(ax, 7, 3.2), evidence[["disease", "microbe"]].drop_duplicates().head(8)
     diseases, microbes = dict.fromkeys([disease, *pairs["disease"]]), dict.fromkeys([microbe, *pairs["microbe"]])
-    left, right = _draw(ax, diseases, microbes, pairs.to_numpy())
+    left, right = draw_nodes(ax, diseases, microbes, pairs.to_numpy())
     _edge(ax, left[disease], right[microbe], RED, 2, "--")
     return titled(ax, "Dashed: the candidate. Grey: reported pairs")

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mdalib.evidence.associations import Associations
 from mdalib.methods import registry
-from mdalib.style import BLUE, NEUTRAL, ORANGE, PALETTE, axes, colour, label, line, plain, titled
+from mdalib.style import BLUE, NEUTRAL, ORANGE, PALETTE, axes, colour, label, line_styles, plain, titled
 
 
 def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | None = None) -> Axes:
@@ -34,10 +34,9 @@ def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | N
 def lines(values: pd.Series | pd.DataFrame, y: str, title: str = "", log: bool = False, ax: Axes | None = None) -> Axes:
     """A line for each column, against the index."""
     table, ax = pd.DataFrame(values), axes(ax)
-    for place, (name, column) in enumerate(table.items()):
-        ax.plot(
-            column.dropna(), marker="o" if len(table) < 25 else "", markersize=4, label=plain(name), **line(name, place)
-        )
+    styles = line_styles(list(table))
+    for name, column in table.items():
+        ax.plot(column.dropna(), label=plain(name), markersize=4, markevery=len(table) // 25 * 3 + 1, **styles[name])
     if pd.api.types.is_integer_dtype(table.index):
         ax.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     ax.set_yscale("log" if log else "linear")

@@ -2,7 +2,7 @@
 
 from mdalib.reproduction.comparison import beside_published, table2, table3
 from mdalib.reproduction.experiments import ablations, case_studies, grid, without_disease
-from mdalib.reproduction.figures import verdicts
+from mdalib.reproduction.figures import verdict_in_words, verdicts
 from mdalib.reproduction.practices import habits
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "habits",
     "table2",
     "table3",
+    "verdict_in_words",
     "verdicts",
     "without_disease",
 ]

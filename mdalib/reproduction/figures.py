@@ -10,7 +10,8 @@ from mdalib import storage
 from mdalib.errors import choose
 from mdalib.evaluation import protocols
 from mdalib.evaluation.folds import Splits
-from mdalib.methods import registry
+from mdalib.evaluation.results import Evaluation
+from mdalib.methods import Method, registry
 from mdalib.reproduction.comparison import MATCH, published_aucs
 from mdalib.reproduction.practices import LEAK, NONE, habits
 from mdalib.sources.catalogue import load
@@ -58,3 +59,32 @@ def verdicts(
     table["tried"] = table["tried"].replace("", None).astype("Int64")
     columns = ["method", "metric", "published", "ours", "verdict", "habit", "with_habit", "inferred", "tried"]
     return table[[*columns, "source", "note"]]
+
+
+def _recorded_verdict(method: Method) -> str:
+    figures = published_aucs().query("method == @method.name and metric == 'global_auc'")
+    if figures.empty:
+        return "Verdict: unpublished. We found no figure to compare with."
+    reading = storage.table("readings.csv").set_index("method").loc[method.name]
+    if method.fidelity == "reproduced":
+        verdict = "reproduced"
+    elif reading["habit"]:
+        verdict = "leak" if reading["habit"] == LEAK else "artefact"
+    else:
+        verdict = "unexplained"
+    published = f"Its published leave-one-out AUC on HMDAD is {figures['published'].iloc[0]:.3f}."
+    inferred = " The cause is inferred." if reading["inferred"] == "yes" else ""
+    return f"Verdict: {verdict}. {published} {reading['note']}{inferred}"
+
+
+def verdict_in_words(method: str, run: Evaluation) -> str:
+    """The recorded verdict on a method's published figure, which `verdicts` recomputes, and its figures in a run."""
+    model = registry.method(choose("published method", method, registry.published()))
+    ours = run.summary.loc[choose("method of this run", model.name, run.methods)]
+    told = (
+        f"{_recorded_verdict(model)} Here ({run.splits.protocol} on {run.splits.data.name}) its global AUC is "
+        f"{ours['global_auc']:.3f}, and its warm local AUC {ours['warm_local_auc']:.3f}"
+    )
+    if "Popularity" in run.methods:
+        told += f", against Popularity's {run.summary.loc['Popularity', 'warm_local_auc']:.3f}"
+    return f"{told}."

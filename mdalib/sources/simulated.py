@@ -80,10 +80,11 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
     return Associations.from_full_records(reports.join(taxa.iloc[microbe].reset_index(drop=True)), "simulated")
 
 
-def toy() -> Associations:
+def toy(empty_microbe: bool = False) -> Associations:
     """Three diseases and four microbes in a chain: small enough to check by hand."""
     pairs = [("D1", "M1"), ("D1", "M2"), ("D2", "M2"), ("D2", "M3"), ("D3", "M3"), ("D3", "M4")]
-    return Associations(pd.DataFrame(pairs, columns=["disease", "microbe"]), "toy")
+    unpaired = ["M5"] if empty_microbe else []
+    return Associations(pd.DataFrame(pairs, columns=["disease", "microbe"]), "toy", microbes=unpaired)
 
 
 def load(scope: Scope) -> Associations:

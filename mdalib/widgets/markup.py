@@ -15,7 +15,8 @@ from mdalib.scout.explanations import PUBMED
 STYLE = (
     "<style>.mdalib{line-height:1.4}.mdalib table{border-collapse:collapse;font-size:12px;margin:4px 0}"
     ".mdalib td,.mdalib th{padding:2px 8px;text-align:left!important;border:0;border-bottom:1px solid #8884}"
-    ".mdalib a{color:#0072B2;text-decoration:underline}.mdalib pre{white-space:pre-wrap;margin:6px 0}</style>"
+    ".mdalib a{color:var(--jp-content-link-color,#0072B2);text-decoration:underline}"
+    ".mdalib pre{white-space:pre-wrap;margin:6px 0}</style>"
 )
 
 

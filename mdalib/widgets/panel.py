@@ -1,18 +1,25 @@
 """Controls and their answer, computed off the main thread so that the notebook never freezes."""
 
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as ipw
+from IPython.display import display
 
 from mdalib.errors import UserError
 from mdalib.widgets import markup
 
 # One worker for all panels: they share Matplotlib and the pool of processes.
 _WORKER = ThreadPoolExecutor(1, "mdalib")
+# With a new kernel, a saved widget is only an error message.
+_HIDE_DEAD_WIDGET = (
+    '<style>.jp-OutputArea:has([class^="mdalib-still"]):not(:has(.mdalib-live)) '
+    '[data-mime-type="application/vnd.jupyter.widget-view+json"]{display:none}</style>'
+)
 
 
 class _Superseded(Exception):
@@ -53,7 +60,10 @@ class Panel(ipw.VBox):
         self.box, self.output = ipw.HBox(layout={"flex_flow": "row wrap"}), ipw.HTML()
         self._turn, self._quiet, self._lock = 0, False, threading.Lock()
         self._latest: Future[None] | None = None
-        super().__init__([self.box, self.output])
+        self._still = f"mdalib-still-{uuid.uuid4().hex}"
+        hide_still = ipw.HTML(f"<style>.{self._still}{{display:none}}</style>", layout={"display": "none"})
+        super().__init__([self.box, self.output, hide_still])
+        self.add_class("mdalib-live")
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         raise NotImplementedError
@@ -123,9 +133,10 @@ class Panel(ipw.VBox):
                 raise
             self._show(turn, markup.words(f"{type(error).__name__}: {error}", "b"))
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = markup.page(markup.words("In JupyterLab this has controls; here is its default state.", "i"))
-        return super()._repr_mimebundle_(**options) | {
-            "text/html": still + self.output.value,
-            "text/plain": type(self).__name__,
-        }
+    def _ipython_display_(self) -> None:
+        """The controls, then a still picture for a page or a saved notebook. Whichever can be seen hides the other."""
+        view = self._repr_mimebundle_() | {"text/plain": type(self).__name__}
+        note = markup.words("Run in JupyterLab, this has controls; here is its default state.", "i")
+        still = f'{_HIDE_DEAD_WIDGET}<div class="{self._still}">{markup.page(note)}{self.output.value}</div>'
+        display(view, raw=True)
+        display({"text/html": still, "text/plain": ""}, raw=True)

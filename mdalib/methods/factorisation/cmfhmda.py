@@ -20,6 +20,9 @@ class CMFHMDA(Method):
 
     paper = Paper("Shen et al.", 2017, "Intelligent Computing (ICIC), p. 261")
     fidelity = "reconstructed"
+    equations = """
+        min |A - W H'|^2 + ridge (|W|^2 + |H|^2) + collaboration (|Sd - W W'|^2 + |Sm - H H'|^2)   (equation 22)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=1, like_known=12)
 

@@ -20,6 +20,10 @@ class CWNMFGLapRLS(Method):
     name = "CWNMF-GLapRLS"
     paper = Paper("Xu et al.", 2022, "Frontiers in Microbiology")
     fidelity = "reproduced"
+    equations = """
+        min |Y * (A - W H')|^2 + disease_fit |Sd - W W'|^2 + microbe_fit |Sm - H H'|^2 + ridge (|W|^2 + |H|^2)
+        Fd = (I + smoothing Ld)^-1 W H', with Ld = D - Sd; Fm likewise
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=6)
 

@@ -29,6 +29,10 @@ class GRNMFHMDA(Method):
 
     paper = Paper("He et al.", 2018, "Frontiers in Microbiology 9:2560")
     fidelity = "reconstructed"
+    equations = """
+        min |Y - W H'|^2 + ridge (|W|^2 + |H|^2) + smoothing (tr W' Ld W + tr H' Lm H)   (equation 21)
+        Y = max(A, WKNKN's estimate)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=7, like_known=4)
 

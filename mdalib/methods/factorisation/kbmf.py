@@ -42,6 +42,7 @@ class KBMF(Method):
 
     paper = Paper("Chen et al.", 2018, "Intelligent Computing (ICIC), p. 389")
     fidelity = "reconstructed"
+    equations = "U ~ N(Sd Pd, noise^2),  V ~ N(Sm Pm, noise^2),  P(A = 1) = Phi(U V');  F = E[U] E[V]'"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=7, like_known=6)
 

@@ -45,6 +45,10 @@ class MDLPHMDA(Method):
 
     paper = Paper("Qu et al.", 2019, "Frontiers in Microbiology 10:291")
     fidelity = "reproduced"
+    equations = """
+        min |X|* + sparsity |E|2,1 with A = A X + E   (equations 23 and 24)
+        F = equation 16 on each side, with GIP of A X
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=3, like_known=12)
 

@@ -15,6 +15,7 @@ class mHMDA(Method):
 
     paper = Paper("Wu et al.", 2019, "IEEE Access 7:106687")
     fidelity = "reconstructed"
+    equations = "min |A - Sd W H' Sm|^2 + ridge (|W|^2 + |H|^2)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=1, like_known=5)
 

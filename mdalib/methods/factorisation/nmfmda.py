@@ -29,6 +29,7 @@ class NMFMDA(Method):
 
     paper = Paper("Liu et al.", 2018, "Journal of Computational Biology 25:1385")
     fidelity = "reconstructed"
+    equations = "min |A - W H'|^2 + ridge (|W|^2 + |H|^2) + smoothing (tr W' Ld W + tr H' Lm H)   (equation 21)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=7, like_known=4)
 

@@ -15,6 +15,7 @@ class BipartiteInference(Method):
 
     paper = Paper("Wang et al.", 2018, "Current Bioinformatics 13:141")
     fidelity = "reconstructed"
+    equations = "F = w Sd (Sd + ridge I)^-1 A + (1 - w) A (Sm + ridge I)^-1 Sm, with w = disease_weight"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=5)
 

@@ -15,6 +15,7 @@ class KATZBNRA(Method):
 
     paper = Paper("Li et al.", 2019, "Frontiers in Genetics 10:1147")
     fidelity = "reproduced"
+    equations = "R = A columns(A)' rows(A);  F = beta R + beta^2 (Sd R + R Sm)   (equation 9)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=1, like_known=6)
 

@@ -12,6 +12,10 @@ class LRLSHMDA(Method):
 
     paper = Paper("Wang et al.", 2017, "Scientific Reports 7:7601")
     fidelity = "reproduced"
+    equations = """
+        Fd = (I + smoothing Ld)^-1 A, with Ld = I - D^-1/2 Sd D^-1/2; Fm likewise   (equation 20)
+        F = disease_weight Fd + (1 - disease_weight) Fm
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=5)
 

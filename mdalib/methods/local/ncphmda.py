@@ -17,6 +17,9 @@ class NCPHMDA(Method):
 
     paper = Paper("Zou et al.", 2018, "Scientific Reports 8:8034")
     fidelity = "reconstructed"
+    equations = """
+        F(d, m) = (Sd[d] . A[:, m] / |A[:, m]| + A[d] . Sm[m] / |A[d]|) / (|Sd[d]| + |Sm[m]|)   (equation 19)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=2, like_known=6)
 

@@ -20,6 +20,10 @@ class NGRHMDA(Method):
 
     paper = Paper("Huang et al.", 2017, "Journal of Translational Medicine 15:209")
     fidelity = "reconstructed"
+    equations = """
+        vote = (Sd A / diseases + A Sm / microbes) / 2   (equation 18)
+        diffusion = the mean of A columns(B)' rows(B), for B = Sd A and B = A Sm
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=1, like_known=9)
 

@@ -17,6 +17,7 @@ class ABHMDA(Method):
 
     paper = Paper("Peng et al.", 2018, "Frontiers in Microbiology 9:2440")
     fidelity = "reconstructed"
+    equations = "F(d, m) = sum over trees of ln((1 - error) / error) tree(Sd[d], Sm[m])"
     microbes_differ_by = ("profile", "chance")
     memory = Memory(similarities=3, like_known=8)
 

@@ -29,6 +29,7 @@ class BMCMDA(Method):
 
     paper = Paper("Shi et al.", 2018, "BMC Bioinformatics 19:281")
     fidelity = "reconstructed"
+    equations = "max sum ln Phi((2 A - 1) * X) with |X|* <= bound sqrt(cells);  F = Phi(X)"
     uses_similarities = False
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=0, like_known=8)

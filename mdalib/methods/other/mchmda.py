@@ -20,6 +20,7 @@ class MCHMDA(Method):
 
     paper = Paper("Yan et al.", 2019, "IEEE/ACM TCBB, doi:10.1109/TCBB.2019.2926716")
     fidelity = "reconstructed"
+    equations = "X = shrink(Y, threshold);  Y <- Y + observed * (N - X), with N = [[Sd, A], [A', Sm]]"
     microbes_differ_by = ("profile", "site")
     memory = Memory(similarities=14, like_known=26)
 

@@ -18,6 +18,10 @@ class BWNMHMDA(Method):
 
     paper = Paper("Li et al.", 2019, "Frontiers in Microbiology 10:676")
     fidelity = "reconstructed"
+    equations = """
+        N = [[Sd, A * (A Sm')], [(A * (Sd A))', Sm]], with Sd and Sm as rows(knn(S))
+        K = beta N + ... + beta^length N^length;  F = (K + K') / 2   (after equation 9)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=4)
 

@@ -12,6 +12,7 @@ class KATZHMDA(Method):
 
     paper = Paper("Chen et al.", 2016, "Bioinformatics 33:733")
     fidelity = "reproduced"
+    equations = "F = beta A + beta^2 (Sd A + A Sm) + ...   (equations 8 and 9)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=1, like_known=6)
 

@@ -15,6 +15,9 @@ class MDPH_HMDA(Method):
 
     paper = Paper("Fan et al.", 2019, "Neurocomputing 323:76")
     fidelity = "reconstructed"
+    equations = """
+        F(d, m) = w cos(Sd[d], A[:, m]) + (1 - w) cos(A[d], Sm[m]), with w = disease_weight   (equation 12)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=2, like_known=6)
 

@@ -12,6 +12,9 @@ class PBHMDA(Method):
 
     paper = Paper("Huang et al.", 2017, "Frontiers in Microbiology 8:233")
     fidelity = "specified"
+    equations = """
+        F(d, m) = sum over simple paths p of (product of p's weights)^(decay len(p))   (equations 10 and 11)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=4)
 

@@ -14,6 +14,7 @@ class WMGHMDA(Method):
 
     paper = Paper("Long and Luo", 2019, "BMC Bioinformatics 20:541")
     fidelity = "reconstructed"
+    equations = "F = A + damping (Sd A + A Sm) + damping^2 (A A' A + (Sd * A A') A + A (Sm * A' A))"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=5, like_known=6)
 

@@ -19,6 +19,7 @@ class BNNR(Method):
 
     paper = Paper("Yang et al.", 2019, "drug repositioning")
     fidelity = "reconstructed"
+    equations = "min |X|* + fit_weight / 2 |observed * (X - N)|^2 with 0 <= X <= 1 and N = [[Sd, A], [A', Sm]]"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=15, like_known=33)
 

@@ -16,6 +16,7 @@ class EASE(Method):
 
     paper = Paper("Steck", 2019, "recommender systems")
     fidelity = "specified"
+    equations = "F = A B for the least |A - A B|^2 + ridge |B|^2 with diag(B) = 0"
     uses_similarities = False
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=0, like_known=6)

@@ -28,6 +28,7 @@ class NRLMF(Method):
 
     paper = Paper("Liu et al.", 2016, "drug-target prediction")
     fidelity = "reconstructed"
+    equations = "F = 1 / (1 + exp(-U V'))"
     # AdaGrad magnifies rounding, so it does not declare that microbes differ only by their profiles.
     memory = Memory(similarities=7, like_known=8)
 

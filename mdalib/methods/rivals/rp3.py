@@ -15,6 +15,7 @@ class RP3(Method):
 
     paper = Paper("Paudel et al.", 2016, "recommender systems")
     fidelity = "specified"
+    equations = "F = rows(A) rows(A') rows(A) / degree^discount"
     uses_similarities = False
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=0, like_known=6)

@@ -16,6 +16,10 @@ class BDSILP(Method):
 
     paper = Paper("Zhang et al.", 2018, "IEEE Access 6:38052")
     fidelity = "reconstructed"
+    equations = """
+        Pd = restart (I - (1 - restart) Md)^-1 A, with Md = D^-1/2 Sd D^-1/2; Pm likewise   (equation 16)
+        F = disease_weight Pd + (1 - disease_weight) Pm
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=4)
 

@@ -12,6 +12,9 @@ class BiRWHMDA(Method):
 
     paper = Paper("Zou et al.", 2017, "PLoS One 12:e0184394")
     fidelity = "reproduced"
+    equations = """
+        P <- (1 - restart) (Md P + P Mm) / 2 + restart A / sum(A), with M = D^-1/2 S D^-1/2   (equation 15)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=2, like_known=6)
 

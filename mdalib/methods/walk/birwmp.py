@@ -14,6 +14,7 @@ class BiRWMP(Method):
 
     paper = Paper("Shen et al.", 2018, "Intelligent Computing (ICIC), p. 746")
     fidelity = "reproduced"
+    equations = "P <- (1 - restart) Md P Mm + restart A, with M = D^-1/2 S D^-1/2   (equation 17)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=2, like_known=6)
 

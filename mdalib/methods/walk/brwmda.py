@@ -16,6 +16,7 @@ class BRWMDA(Method):
 
     paper = Paper("Yan et al.", 2019, "IEEE/ACM TCBB, doi:10.1109/TCBB.2019.2907626")
     fidelity = "reproduced"
+    equations = "P <- (1 - restart) mean(Md P, P Mm) + restart A / sum(A), with M = columns(S)   (equation 15)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=2, like_known=6)
 

@@ -19,6 +19,9 @@ class NBLPIHMDA(Method):
 
     paper = Paper("Wang et al.", 2019, "Frontiers in Microbiology 10:684")
     fidelity = "reconstructed"
+    equations = """
+        P <- rate M P + (1 - rate) P, from P = A, with M = rows(pruned S);  F = the mean of all P, on each side
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=6)
 

@@ -16,6 +16,9 @@ class NTSHMDA(Method):
 
     paper = Paper("Luo and Long", 2018, "IEEE/ACM TCBB, doi:10.1109/TCBB.2018.2883041")
     fidelity = "reproduced"
+    equations = """
+        P <- (1 - restart) M' P + restart P0, with the pairs of M as A * (A Sm) or A * (Sd A)   (equations 13 and 14)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=9)
 

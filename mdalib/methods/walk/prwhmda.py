@@ -54,6 +54,7 @@ class PRWHMDA(Method):
 
     paper = Paper("Wu et al.", 2018, "International Journal of Biological Sciences 14:849")
     fidelity = "reconstructed"
+    equations = "P <- (1 - restart) M' P + restart P0   (equations 13 and 14)"
     microbes_differ_by = ("profile", "chance")
     memory = Memory(similarities=7, like_known=12)
 

@@ -17,6 +17,7 @@ class RWHMDA(Method):
 
     paper = Paper("Niu et al.", 2019, "Frontiers in Microbiology 10:1578")
     fidelity = "specified"
+    equations = "F <- (1 - restart) F M' + restart rows(A), with M = rows(A') rows(A * row sums of Sm)"
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=1, like_known=8)
 

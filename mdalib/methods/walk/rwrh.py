@@ -15,6 +15,10 @@ class RWRH(Method):
 
     paper = Paper("Shen et al.", 2016, "IEEE BIBM, p. 771")
     fidelity = "reconstructed"
+    equations = """
+        M = [[(1 - jump) rows(Sd), jump rows(A)], [jump rows(A'), (1 - jump) rows(Sm)]]   (equation 13)
+        P <- (1 - restart) M' P + restart P0   (equation 14)
+    """
     microbes_differ_by = ("profile",)
     memory = Memory(similarities=4, like_known=8)
 
