@@ -5,7 +5,16 @@ from difflib import get_close_matches
 
 
 class UserError(ValueError):
-    """A problem with the input. The command line prints it without a traceback."""
+    """A problem with the input. The command line prints it without a traceback.
+
+    Examples
+    --------
+    >>> try:
+    ...     mda.method("KATZHMAD")
+    ... except mda.UserError as error:
+    ...     print(error)
+    Unknown method 'KATZHMAD'; did you mean 'KATZHMDA'?
+    """
 
 
 class DataUnavailable(UserError):

@@ -12,7 +12,22 @@ from mdalib.sources.simulated import simulate, toy
 
 
 def check(function: Callable[..., np.ndarray], method: MethodLike, **parameters: Any) -> None:
-    """Compare your own function with a method, on the toy and on a larger table, and say where they differ."""
+    """Compare your own function with a method, on the toy and on a larger table, and say where they differ.
+
+    Parameters
+    ----------
+    function : callable
+        Takes the arrays A, Sd and Sm, and returns scores shaped like A.
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    **parameters
+        Changes to the method's defaults.
+
+    Examples
+    --------
+    >>> mda.check(lambda A, Sd, Sm: 0 * A + A.sum(axis=0), "Popularity")
+    Right: your scores equal those of Popularity on both tables.
+    """
     model = registry.method(method, **parameters)
     for data in (toy(), simulate(8, 20, 45)):
         network = model.network(data)

@@ -54,7 +54,28 @@ def _file_name(name: str) -> str:
 class Report:
     """One notebook's data and its folder of results, `output_dir/name`, which never holds two tables' results.
 
-    `file` is a further input of the user's, such as a table of results.
+    Parameters
+    ----------
+    name : str
+        The notebook's name, and its folder's.
+    dataset : str or Path
+        A name or a file, as for `mda.dataset`.
+    seed : int
+        For the random choices, so that they can be repeated.
+    output_dir : str
+        Where the folder goes.
+    effort : str
+        "quick", "normal" or "full".
+    default : str, default "hmdad"
+        The table if `dataset` is None.
+    file : str or Path, optional
+        A further input of the user's, such as a table of results.
+
+    Examples
+    --------
+    >>> report = mda.Report("mine", "simulated", 0, "results", "quick")
+    >>> report.size(quick=1, normal=10, full=100)
+    1
     """
 
     def __init__(

@@ -30,7 +30,25 @@ _DASHES = {
 
 
 def colour(name: str, place: int = 0) -> str:
-    """A built-in method's own colour; for anything else, the one for its `place` in the figure."""
+    """A built-in method's own colour; for anything else, the one for its `place` in the figure.
+
+    Parameters
+    ----------
+    name : str
+        A method's name, or any label.
+    place : int, default 0
+        Its place among the things drawn.
+
+    Returns
+    -------
+    str
+        For Matplotlib.
+
+    Examples
+    --------
+    >>> mda.plots.colour("Popularity")
+    '#000000'
+    """
     ours = sorted((cls.family, cls.name) for cls in registry.registry().values() if cls.is_built_in())
     names = [own for family, own in ours if own not in _FIXED and family != "baseline"]
     if name in _FIXED or ("baseline", name) in ours:
@@ -75,7 +93,28 @@ def label(name: object) -> str:
 
 
 def panels(count: int = 1, width: float = 4.6, height: float = 3.8, across: int | None = None) -> list[Axes]:
-    """A figure's axes, side by side or in rows of `across`."""
+    """A figure's axes, side by side or in rows of `across`.
+
+    Parameters
+    ----------
+    count : int, default 1
+        How many.
+    width : float, default 4.6
+        Of each, in inches.
+    height : float, default 3.8
+        Of each.
+    across : int, optional
+        How many in a row.
+
+    Returns
+    -------
+    list of Axes
+        To pass to any plot as its `ax`.
+
+    Examples
+    --------
+    >>> left, right = mda.plots.panels(2)
+    """
     across = across or count
     down = -(-count // across)
     return list(

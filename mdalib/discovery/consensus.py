@@ -19,7 +19,29 @@ def consensus(
     data: Associations | str = "combined",
     n: int = 20,
 ) -> pd.DataFrame:
-    """Candidates by their mean reciprocal place, with each method's place and the share that put it in their top n."""
+    """Candidates by their mean reciprocal place, with each method's place and the share that put it in their top n.
+
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    methods : list, optional
+        Methods or their names; a dict gives them your own labels.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    n : int, default 20
+        How many to list.
+
+    Returns
+    -------
+    DataFrame
+        A row for each candidate, the best first.
+
+    Examples
+    --------
+    >>> len(mda.consensus("Asthma", ["RP3", "BRWMDA"], "hmdad", n=5))
+    5
+    """
     data, n = dataset(data), whole_number("n", n, 1)
     choice = data.ask(disease)
     unknown, places, inside = ~data.known_for(choice), {}, []

@@ -26,8 +26,34 @@ def predict(
 ) -> pd.DataFrame:
     """The microbes most worth testing for a disease. What is known for it or for one of its subtypes is left out.
 
-    Scout ranks `by` the "probability" of a report or by its "forecast" for patients, and leaves out what only restates
-    a known taxon unless `restatements` is set. Any other method is fitted on just that site or rank.
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    method : str or Method, default "Scout"
+        Any method but Scout is fitted on just that site or rank.
+    n : int, default 20
+        How many to list.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, optional
+        A taxonomic rank, such as "genus".
+    by : str, default "probability"
+        Rank by the "probability" of a report, or by how surely the "forecast" expects a change in patients.
+    restatements : bool, default False
+        Keep the taxa that may only restate a known one at another rank.
+
+    Returns
+    -------
+    DataFrame
+        A row for each candidate, the best first.
+
+    Examples
+    --------
+    >>> len(mda.predict("Asthma", "hmdad", n=5))
+    5
     """
     data, method = dataset(data), registry.method(method)
     choice = data.ask(disease)  # before the fit, so that a typo costs no time

@@ -20,7 +20,24 @@ HONEST, ALL_DATA, SHUFFLED, RENAMED = "training similarities", "all-data similar
 
 @dataclass(frozen=True)
 class Audit:
-    """The AUCs under each condition, whether the method leaks, and the findings in words."""
+    """What `mda.audit` found.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The AUCs under each condition.
+    leaks : bool
+        Whether the test pairs reach the method.
+    findings : list of str
+        What its AUC rests on, in words.
+    verdict : str
+        The conclusion, in a sentence or two.
+
+    Examples
+    --------
+    >>> mda.audit("Popularity", mda.simulate(12, 40, 90)).verdict.startswith("No leak found")
+    True
+    """
 
     table: pd.DataFrame
     leaks: bool
@@ -78,7 +95,28 @@ def audit(
 ) -> Audit:
     """Evaluate a method honestly, with leaking similarities, on a degree-preserving shuffle and under other names.
 
-    The protocol is `loocv` up to 1,000 pairs and one round of `kfold` above. `options` go to `evaluate`.
+    Parameters
+    ----------
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    data : Associations or str
+        The table of associations, or its name.
+    protocol : str, optional
+        By default `loocv` up to 1,000 pairs, and one round of `kfold` above.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    **options
+        Passed to `evaluate`.
+
+    Returns
+    -------
+    Audit
+        The AUCs under each condition, whether it `leaks`, and a `verdict` in words.
+
+    Examples
+    --------
+    >>> mda.audit("Popularity", mda.simulate(12, 40, 90)).leaks
+    False
     """
     given, data = registry.method(method), dataset(data)
     method = leaks.with_recipes(given, data)

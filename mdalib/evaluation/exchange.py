@@ -16,7 +16,26 @@ _KEYS = ["split", "disease", "microbe"]
 
 
 def export_splits(splits: Splits, folder: str | Path) -> Path:
-    """Write `train.csv` (each split's records), `names.csv` (its rows and columns to score) and `test.csv`."""
+    """Write `train.csv` (each split's records), `names.csv` (its rows and columns to score) and `test.csv`.
+
+    Parameters
+    ----------
+    splits : Splits
+        Splits, from `mda.splits` or `mda.reference_task`.
+    folder : str or Path
+        Where to write them.
+
+    Returns
+    -------
+    Path
+        The folder.
+
+    Examples
+    --------
+    >>> folder = mda.export_splits(mda.splits(mda.toy()), "splits")
+    >>> sorted(file.name for file in folder.iterdir())
+    ['names.csv', 'test.csv', 'train.csv']
+    """
     folder, tables = Path(folder), {"train": [], "names": [], "test": []}  # type: ignore[var-annotated]
     for split, fold in zip(splits.parts, splits, strict=True):
         diseases, microbes, (rows, columns) = fold.train.diseases, fold.train.microbes, fold.test.nonzero()
@@ -54,7 +73,31 @@ def _table(scores: str | Path | pd.DataFrame) -> pd.DataFrame:
 
 
 def judge_scores(splits: Splits, scores: str | Path | pd.DataFrame, name: str = "imported") -> Evaluation:
-    """Judge scores made elsewhere: a table of `split`, `disease`, `microbe` and `score` for every unknown pair."""
+    """Judge scores made elsewhere: a table of `split`, `disease`, `microbe` and `score` for every unknown pair.
+
+    Parameters
+    ----------
+    splits : Splits
+        The splits that were exported.
+    scores : str or Path or DataFrame
+        The table, or its CSV file.
+    name : str, default "imported"
+        The label of its row.
+
+    Returns
+    -------
+    Evaluation
+        As from `evaluate`.
+
+    Examples
+    --------
+    >>> splits = mda.splits(mda.toy())
+    >>> names = [part.name for part in splits.parts]
+    >>> every = pd.MultiIndex.from_product([names, splits.data.diseases, splits.data.microbes])
+    >>> scores = every.to_frame(name=["split", "disease", "microbe"], index=False).assign(score=1)
+    >>> mda.judge_scores(splits, scores).summary["global_auc"].tolist()  # all tie
+    [0.5]
+    """
     by_split, outcomes = dict(iter(_table(scores).groupby("split"))), []
     for split, fold in zip(splits.parts, splits, strict=True):
         if split.name not in by_split:

@@ -99,7 +99,29 @@ PROTOCOLS: dict[str, Callable[..., Plan]] = {
 
 
 def splits(data: Associations | str, protocol: str = "loocv", seed: int = 0, **options: Any) -> Splits:
-    """The splits of a protocol, the same for every method. Its options are `folds`, `repeats`, `year` or `target`."""
+    """The splits of a protocol, the same for every method.
+
+    Parameters
+    ----------
+    data : Associations or str
+        The table of associations, or its name.
+    protocol : str, default "loocv"
+        "loocv", "kfold", "studies", "time", "new-disease", "new-microbe" or "transfer".
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    **options
+        `folds`, `repeats`, `year` or `target`, as the protocol takes them.
+
+    Returns
+    -------
+    Splits
+        To pass to `evaluate` as its protocol.
+
+    Examples
+    --------
+    >>> len(mda.splits(mda.toy(), "kfold", folds=3, repeats=2))
+    6
+    """
     if isinstance(data, pd.DataFrame):
         raise UserError("Expected associations, not a DataFrame; use mda.read first.")
     protocol = choose("protocol", protocol, PROTOCOLS)

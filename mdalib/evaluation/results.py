@@ -19,7 +19,21 @@ PAPER_METRICS = ("global_auc", "aupr", "ndcg20")
 
 
 class Evaluation:
-    """Several methods on the same splits. `summary` has a row for each."""
+    """Several methods on the same splits, from `mda.evaluate`.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        A row for each method, with every metric.
+    splits : Splits
+        What they were tested on.
+
+    Examples
+    --------
+    >>> run = mda.evaluate(["DiseaseDegree", "Popularity"], mda.toy())
+    >>> run.summary["local_auc"]["DiseaseDegree"].item()  # all of a disease's microbes tie
+    0.5
+    """
 
     def __init__(
         self,
@@ -60,7 +74,18 @@ class Evaluation:
         return self._marked(pd.DataFrame(rows, index=pd.Index(self.methods, name="method")))
 
     def pairs(self, method: str) -> pd.DataFrame:
-        """Each test pair's score, and how many candidates beat it or tie with it."""
+        """Each test pair's score, and how many candidates beat it or tie with it.
+
+        Parameters
+        ----------
+        method : str
+            One of this run's labels.
+
+        Returns
+        -------
+        DataFrame
+            A row for each test pair.
+        """
         own, data = self._pairs[choose("method", method, self._pairs)], self.splits.data
         names = {
             "split": np.array([part.name for part in self.splits.parts])[own["split"]],
@@ -71,16 +96,53 @@ class Evaluation:
         return self._marked(pd.DataFrame(names | {"score": own["score"], "warm": own["warm"] == 1} | counts), method)
 
     def roc(self, method: str, kind: str = "global") -> pd.DataFrame:
-        """A ROC curve: "global", "local" or "pooled_local"."""
+        """A method's ROC curve.
+
+        Parameters
+        ----------
+        method : str
+            One of this run's labels.
+        kind : str, default "global"
+            "global", "local" or "pooled_local".
+
+        Returns
+        -------
+        DataFrame
+            The false and the true positive rates, as `fpr` and `tpr`.
+        """
         return self._marked(metrics.roc(self._pairs[choose("method", method, self._pairs)], kind), method)
 
     def hits(self, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000)) -> pd.DataFrame:
-        """How many test pairs rank within the top N of all candidates."""
+        """How many test pairs rank within the top N of all candidates.
+
+        Parameters
+        ----------
+        tops : list of int, optional
+            Each N of the top N.
+
+        Returns
+        -------
+        DataFrame
+            A row for each method.
+        """
         found = [metrics.hits(own["above"], own["tied"] + 1, np.array(tops)).round(6) for own in self._pairs.values()]
         return self._marked(pd.DataFrame(found, self.summary.index, pd.Index(tops, name="top")))
 
     def overlaps(self, top: int = 100, methods: Sequence[str] | None = None) -> pd.DataFrame:
-        """For each set of methods, the test pairs that just those rank within the top N, more likely than not."""
+        """For each set of methods, the test pairs that just those rank within the top N, more likely than not.
+
+        Parameters
+        ----------
+        top : int, default 100
+            The N of the top N.
+        methods : list of str, optional
+            Some of this run's labels.
+
+        Returns
+        -------
+        DataFrame
+            A row for each set, for `plots.upset`.
+        """
         chosen = {name: self._pairs[choose("method", name, self._pairs)] for name in methods or self.methods}
         inside = pd.DataFrame(
             {name: chance_within(top, own["above"], own["tied"] + 1) >= 0.5 for name, own in chosen.items()}
@@ -91,8 +153,20 @@ class Evaluation:
     def leaderboard(self, metric: str = "ndcg20", baseline: str | None = None, seed: int = 0) -> pd.DataFrame:
         """Methods by a metric, with 95% intervals and paired differences from a `baseline`.
 
-        By default that is Popularity, or where the run lacks it, the first method: so put the whole method before its
-        ablations.
+        Parameters
+        ----------
+        metric : str, default "ndcg20"
+            A column of `Evaluation.summary`, such as "ndcg20" or "global_auc".
+        baseline : str, optional
+            By default Popularity, or where the run lacks it, the first method: so put the whole method before its
+            ablations.
+        seed : int, default 0
+            For the random choices, so that they can be repeated.
+
+        Returns
+        -------
+        DataFrame
+            A row for each method, the best first.
         """
         baseline = baseline or ("Popularity" if "Popularity" in self._pairs else self.methods[0])
         metric = choose("metric with an interval", metric, (*metrics.MEANS, *metrics.POOLED))
@@ -120,6 +194,16 @@ class Evaluation:
         """A row for each method and metric: its `mean`, its `sd` over repeats, and its 95% interval over diseases.
 
         The `sd` says only how much the dealing of the folds matters. The interval says how far the figure generalises.
+
+        Parameters
+        ----------
+        metrics : list of str or str, optional
+            Columns of `summary`.
+
+        Returns
+        -------
+        DataFrame
+            In long form, to filter or to save.
         """
         parts = []
         for metric in dict.fromkeys(
@@ -143,13 +227,43 @@ class Evaluation:
     ) -> str:
         """`results` as a LaTeX table that needs no package, with the best in bold.
 
-        A cell has the mean and the standard deviation over repeats, or with `intervals` the 95% interval. A `caption`
-        makes it a floating table. Names and the caption are printed as they are.
+        Names and the caption are printed as they are.
+
+        Parameters
+        ----------
+        metrics : list of str or str, optional
+            Columns of `summary`.
+        digits : int, default 3
+            Decimal places.
+        intervals : bool, default False
+            Give the 95% intervals, and not the standard deviations over repeats.
+        caption : str, optional
+            Makes it a floating table with this caption.
+
+        Returns
+        -------
+        str
+            The LaTeX.
         """
         return latex.to_latex(self.results(metrics), digits, intervals, caption)
 
     def plot_roc(self, kind: str = "global", ax: Any = None, published: pd.Series | None = None) -> Any:
-        """Draw the ROC curves, with any `published` AUCs beside ours."""
+        """Draw the ROC curves, with any `published` AUCs beside ours.
+
+        Parameters
+        ----------
+        kind : str, default "global"
+            "global", "local" or "pooled_local".
+        ax : Axes, optional
+            Where to draw; by default a new figure.
+        published : Series, optional
+            An AUC for any of the methods.
+
+        Returns
+        -------
+        Axes
+            The figure's axes.
+        """
         from mdalib.evaluation.curves import draw_roc  # here, since Matplotlib is slow to load
 
         curves = {name: self.roc(name, kind) for name in self.methods}

@@ -150,12 +150,41 @@ def evaluate(
 ) -> Any:
     """Fit each method on each split's training records, and rank the held-out pairs.
 
-    `options` go to the protocol: `folds`, `repeats`, `year` or `target`. `as_published` computes the similarities
-    from the whole matrix, which leaks. `jobs=-1` uses every core, and `scheduler` is a Dask address. `progress` may
-    be a function of the fits done and due; an exception from it stops the run.
+    Parameters
+    ----------
+    methods : str or Method or list or dict
+        Methods or their names; a dict gives them your own labels.
+    data : Associations or str, optional
+        The table, or its name. Splits bring their own, and "cohorts" takes "combined".
+    protocol : str or Splits, default "loocv"
+        "loocv", "kfold", "studies", "time", "new-disease", "new-microbe", "transfer", or splits. "cohorts" judges the
+        methods against what was measured in patients.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    as_published : bool, default False
+        Compute the similarities from the whole matrix, which leaks.
+    jobs : int, default -1
+        Worker processes; -1 is one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler.
+    cache : bool, default True
+        Keep finished folds, and take those that are kept.
+    progress : bool or callable, default True
+        Whether to show a bar; or a function of the fits done and due, whose exception stops the run.
+    **options
+        For the protocol: `folds`, `repeats`, `year` or `target`. For "cohorts": `assay` ("shotgun", "16S" or "own"),
+        `only` (some cohorts' names) and `cohorts`.
 
-    `protocol="cohorts"` judges the methods against what was measured in patients, by default from "combined". Its
-    options are `assay` ("shotgun", "16S" or "own"), `only` (some cohorts' names) and `cohorts`.
+    Returns
+    -------
+    Evaluation
+        `.summary` has a row for each method. With "cohorts" it is a `CohortEvaluation`.
+
+    Examples
+    --------
+    >>> run = mda.evaluate(["KATZHMDA", "Popularity"], "hmdad")
+    >>> print(run.summary["global_auc"]["KATZHMDA"].round(4))  # as published
+    0.8382
     """
     jobs = jobs if jobs == -1 else whole_number("jobs", jobs, 1)
     chosen = labelled(methods)

@@ -24,13 +24,35 @@ _RUNNING = ("as_published", "jobs", "scheduler", "cache", "progress")
 
 
 class Benchmark:
-    """`runs` has an `Evaluation` for each task."""
+    """Several methods on several tasks, from `mda.benchmark`.
+
+    Parameters
+    ----------
+    runs : dict
+        An evaluation for each task.
+
+    Examples
+    --------
+    >>> list(mda.benchmark(["Popularity"], ["hmdad kfold"]).runs)
+    ['hmdad kfold']
+    """
 
     def __init__(self, runs: dict[str, Evaluation]) -> None:
         self.runs = runs
 
     def results(self, metrics: Sequence[str] | str = PAPER_METRICS) -> pd.DataFrame:
-        """`Evaluation.results`, for every task."""
+        """`Evaluation.results`, for every task.
+
+        Parameters
+        ----------
+        metrics : list of str or str, optional
+            Columns of `summary`.
+
+        Returns
+        -------
+        DataFrame
+            In long form, to filter or to save.
+        """
         parts = [run.results(metrics).assign(task=task) for task, run in self.runs.items()]
         return pd.concat(parts, ignore_index=True)
 
@@ -40,7 +62,20 @@ class Benchmark:
         return pd.concat({task: run.summary for task, run in self.runs.items()}, names=["task"])
 
     def table(self, metrics: Sequence[str] | str = PAPER_METRICS, digits: int = 3) -> pd.DataFrame:
-        """A row for each method: its mean and standard deviation over repeats, for each task and metric."""
+        """A row for each method: its mean and standard deviation over repeats, for each task and metric.
+
+        Parameters
+        ----------
+        metrics : list of str or str, optional
+            Columns of `summary`.
+        digits : int, default 3
+            Decimal places.
+
+        Returns
+        -------
+        DataFrame
+            Its cells are text.
+        """
         results = self.results(metrics)
         number = f"{{:.{digits}f}}".format
         spread = (" ± " + results["sd"].map(number)).where(results["sd"].notna(), "")
@@ -55,7 +90,24 @@ class Benchmark:
         intervals: bool = False,
         caption: str | None = None,
     ) -> str:
-        """As `Evaluation.to_latex`, with a group of columns for each task."""
+        """As `Evaluation.to_latex`, with a group of columns for each task.
+
+        Parameters
+        ----------
+        metrics : list of str or str, optional
+            Columns of `summary`.
+        digits : int, default 3
+            Decimal places.
+        intervals : bool, default False
+            Give the 95% intervals, and not the standard deviations over repeats.
+        caption : str, optional
+            Makes it a floating table with this caption.
+
+        Returns
+        -------
+        str
+            The LaTeX.
+        """
         return latex.to_latex(self.results(metrics), digits, intervals, caption)
 
     def __repr__(self) -> str:
@@ -92,8 +144,29 @@ def benchmark(
 ) -> Benchmark:
     """Evaluate methods on several tasks, for one table. By default those are the four of the leaderboard.
 
-    A task is a reference task's name, splits, or data. Data are split by `protocol` with its `options`: by default
-    `studies` where the records allow it, and else `kfold`. A dict of tasks gives them your own labels.
+    Parameters
+    ----------
+    methods : str or Method or list or dict
+        Methods or their names; a dict gives them your own labels.
+    tasks : list or dict, optional
+        Reference tasks' names, splits or data; a dict gives them your own labels.
+    protocol : str, optional
+        How data are split: by default `studies` where the records allow it, and else `kfold`.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    **options
+        Passed to the protocol, or to `evaluate`.
+
+    Returns
+    -------
+    Benchmark
+        An evaluation for each task.
+
+    Examples
+    --------
+    >>> results = mda.benchmark(["RP3", "Popularity"], ["hmdad kfold"])
+    >>> len(results.table())
+    2
     """
     chosen, (running, splitting) = labelled(methods), _parted(options)
     tasks = [tasks] if isinstance(tasks, Task) else tasks
@@ -122,8 +195,36 @@ def sensitivity(
 ) -> pd.DataFrame:
     """A metric at each value of one parameter, with its paired difference from the method as given.
 
-    By default the values span the declared range. Give them for anything else, such as similarity recipes. The best
-    row is chosen on the test pairs, so report `tune`'s figure and not that one. `plots.sensitivity` draws it.
+    The best row is chosen on the test pairs, so report `tune`'s figure and not that one.
+
+    Parameters
+    ----------
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    parameter : str
+        The parameter's name.
+    task : Splits or Associations or str
+        A reference task's name, splits, or data.
+    values : list, optional
+        By default they span the declared range. Give them for anything else, such as similarity recipes.
+    metric : str, default "ndcg20"
+        A column of `Evaluation.summary`, such as "ndcg20" or "global_auc".
+    protocol : str, optional
+        How data are split: by default `studies` where the records allow it, and else `kfold`.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    **options
+        Passed to the protocol, or to `evaluate`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each value, for `plots.sensitivity`.
+
+    Examples
+    --------
+    >>> mda.sensitivity("RP3", "discount", "hmdad kfold", [0.1, 0.5]).index.tolist()
+    [0.1, 0.5]
     """
     method, (running, splitting) = registry.method(method), _parted(options)
     parameter = choose(f"parameter of {method.name}", parameter, method.__dataclass_fields__)

@@ -18,7 +18,25 @@ REFERENCE: dict[str, tuple[str, str, dict[str, Any]]] = {
 
 
 def reference_task(name: str, seed: int = 0) -> Splits:
-    """The splits of a reference task, to pass to `evaluate` as its protocol."""
+    """The splits of a reference task, to pass to `evaluate` as its protocol.
+
+    Parameters
+    ----------
+    name : str
+        "bugsigdb time", "disbiome time", "bugsigdb studies" or "hmdad kfold".
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+
+    Returns
+    -------
+    Splits
+        With their table as `.data`.
+
+    Examples
+    --------
+    >>> len(mda.reference_task("hmdad kfold"))  # ten repeats of five folds
+    50
+    """
     data, protocol, options = REFERENCE[choose("reference task", name, REFERENCE)]
     return splits(data, protocol, seed, **options)
 

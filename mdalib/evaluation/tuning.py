@@ -89,8 +89,34 @@ def tune(
 ) -> Tuned:
     """A method that tunes itself on its training data, to pass to `evaluate` or to fit.
 
-    With `data`, the search also runs now, with `jobs` or `scheduler` as in `evaluate`: see `.results` and `.best`.
-    The inner `protocol` is `studies` where the records allow it, and else `kfold`.
+    Parameters
+    ----------
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    data : Associations, optional
+        With it, the search also runs now: see `.results` and `.best`.
+    parameters : list of str, optional
+        Those to search; by default all that are declared.
+    trials : int, default 20
+        The settings to try: the method as given, then a Latin hypercube.
+    metric : str, default "ndcg20"
+        A column of `Evaluation.summary`, such as "ndcg20" or "global_auc".
+    protocol : str, optional
+        Of the inner splits: by default `studies` where the records allow it, and else `kfold`.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    **running
+        Passed to `evaluate`, such as `jobs`.
+
+    Returns
+    -------
+    Tuned
+        A method that searches anew whenever it is fitted, so that evaluating it is fair.
+
+    Examples
+    --------
+    >>> len(mda.tune("RP3", mda.load("simulated"), trials=3).results)
+    3
     """
     base = registry.method(method)
     ranges = base.ranges()

@@ -35,9 +35,31 @@ def _entities(side: str, columns: tuple[str, ...], records: pd.DataFrame, more: 
 class Associations:
     """Reports that a microbe is raised or lowered in a disease.
 
-    Names and records are kept sorted, so the order of the input decides nothing. A value never changes:
-    every view is a new one. `diseases` and `microbes` add names that have no record. `details` gives each record's
-    kind of comparison, group sizes and assay; by default they come from columns of `records`, where it has them.
+    Get one from `mda.load`, `mda.read` or `mda.simulate`. Names and records are kept sorted, so the order of the input
+    decides nothing. A value never changes: every view is a new one.
+
+    Parameters
+    ----------
+    records : DataFrame
+        A row for each report, with the columns `disease` and `microbe`.
+    name : str, default "table"
+        The name that results carry.
+    diseases : list of str, optional
+        Further diseases, which have no record.
+    microbes : list of str, optional
+        Further microbes.
+    ledger : Ledger, optional
+        What became of the source's rows.
+    details : DataFrame, optional
+        Each record's kind of comparison, group sizes and assay; by default from columns of `records`.
+    versions : tuple, optional
+        The databases in it that are not the pinned copies.
+
+    Examples
+    --------
+    >>> data = mda.load("hmdad")
+    >>> data.n_pairs, len(data.records)
+    (450, 483)
     """
 
     def __init__(
@@ -151,7 +173,18 @@ class Associations:
         return self.stamp(self._records.join(details))
 
     def votes(self, by_site: bool = True) -> pd.DataFrame:
-        """How many papers report each microbe up, down or both ways in each disease, and at each group of sites."""
+        """How many papers report each microbe up, down or both ways in each disease, and at each group of sites.
+
+        Parameters
+        ----------
+        by_site : bool, default True
+            False counts each paper once over all sites.
+
+        Returns
+        -------
+        DataFrame
+            A row for each finding.
+        """
         records = self._findings.table(("disease", "site", "microbe", "study", "direction", "comparison"))
         return self.stamp(tally(records, by_site))
 
@@ -221,7 +254,20 @@ class Associations:
         return part
 
     def filter(self, query: str | None = None, **values: Any) -> "Associations":
-        """The records that meet a pandas query and have the given values: `filter("cases >= 20", rank="genus")`."""
+        """The records that meet a pandas query and have the given values: `filter("cases >= 20", rank="genus")`.
+
+        Parameters
+        ----------
+        query : str, optional
+            A pandas query on the columns of `full_records`.
+        **values
+            For any column, the value to keep, or a list of them.
+
+        Returns
+        -------
+        Associations
+            A new table.
+        """
         table = self.full_records
         for column, wanted in values.items():
             present = self._column(table, column)
@@ -246,12 +292,34 @@ class Associations:
         return [spelt[choose(column, typed, spelt)]]
 
     def at_site(self, site: str) -> "Associations":
-        """The records from one group of body sites, such as "gut" or "mouth"."""
+        """The records from one group of body sites, such as "gut" or "mouth".
+
+        Parameters
+        ----------
+        site : str
+            A group of body sites, such as "gut" or "mouth".
+
+        Returns
+        -------
+        Associations
+            A new table.
+        """
         group, records = sites.group(site), self.records
         return self._view(records[sites.in_group(self._column(records, "site"), group)], f"site {site!r}")
 
     def at_rank(self, rank: str) -> "Associations":
-        """Records at a rank, with those below it counted for their ancestor and those above it left out."""
+        """Records at a rank, with those below it counted for their ancestor and those above it left out.
+
+        Parameters
+        ----------
+        rank : str
+            A taxonomic rank, such as "genus".
+
+        Returns
+        -------
+        Associations
+            A new table.
+        """
         rank, records = choose("rank", rank, RANKS), self.records
         cut = self._column(records, "lineage").str.extract(rf"^((?:.*\|)?{rank[0]}__([^|]+))")
         lineage, name = cut[0], cut[1]

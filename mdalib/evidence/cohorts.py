@@ -39,11 +39,23 @@ def effects_of(cohort: str, taxa: pd.DataFrame, z: np.ndarray, cases: int, contr
 
 @dataclass(frozen=True, eq=False)
 class Cohorts:
-    """`table` has a row for each cohort, and `effects` a row for each taxon that it measured.
+    """What case-control cohorts measured: get them from `mda.cohorts` or `mda.read_cohort`, and join them with `+`.
 
-    An effect above 0 is raised in patients. Cohorts with the same `subjects` share people or a paper. `papers`
-    report on those people, and the papers of `pooled_in` re-analyse them beside other cohorts. `includes` has the
-    identifiers of narrower diseases that many of the cases have.
+    Cohorts with the same `subjects` share people or a paper. `papers` report on those people, and the papers of
+    `pooled_in` re-analyse them beside other cohorts. `includes` has the identifiers of narrower diseases that many of
+    the cases have.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each cohort.
+    effects : DataFrame
+        A row for each taxon that a cohort measured. An effect above 0 is raised in patients.
+
+    Examples
+    --------
+    >>> mda.cohorts().table["assay"].value_counts().to_dict()
+    {'16S': 30, 'shotgun': 24}
     """
 
     _table: pd.DataFrame
@@ -71,13 +83,35 @@ class Cohorts:
         return self._effects[self._effects["prevalence"].fillna(1) >= COMMON]
 
     def only(self, names: Iterable[str]) -> "Cohorts":
-        """These cohorts, holding no trace of the others."""
+        """These cohorts, holding no trace of the others.
+
+        Parameters
+        ----------
+        names : list of str
+            From the column `cohort` of `table`.
+
+        Returns
+        -------
+        Cohorts
+            Those cohorts.
+        """
         kept = [choose("cohort", name, self._table["cohort"]) for name in names]
         table, effects = (own[own["cohort"].isin(kept)].reset_index(drop=True) for own in (self._table, self._effects))
         return Cohorts(table, effects, {name: self.samples[name] for name in kept if name in self.samples})
 
     def without(self, papers: Iterable[str]) -> "Cohorts":
-        """All but the cohorts that these papers report on."""
+        """All but the cohorts that these papers report on.
+
+        Parameters
+        ----------
+        papers : list of str
+            PubMed ids.
+
+        Returns
+        -------
+        Cohorts
+            The other cohorts.
+        """
         unwanted = set(papers)
         kept = [name for name, own in self._table[["cohort", "papers"]].to_numpy() if unwanted.isdisjoint(split(own))]
         return self if len(kept) == len(self) else self.only(kept)

@@ -27,4 +27,5 @@ class _Listing(ModuleType):
         return registry.methods(forecasts)
 
 
+_Listing.__call__.__doc__ = registry.methods.__doc__
 sys.modules[__name__].__class__ = _Listing

@@ -25,7 +25,31 @@ REGISTRY: dict[str, type["Method"]] = {}
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """Parameters as dataclass fields, and one function, `score`."""
+    """The base of every method: parameters as dataclass fields, and one function, `score`.
+
+    A subclass is found by its name, in the library, the widgets and the command line.
+
+    Parameters
+    ----------
+    disease_similarity : str or DataFrame, default "gip"
+        A recipe, or your own matrix.
+    microbe_similarity : str or DataFrame, default "gip"
+        Likewise, for the microbes.
+    disease_features : DataFrame, optional
+        Your own table, with a row for each disease. `score` finds it in the network, in its order.
+    microbe_features : DataFrame, optional
+        Likewise, for the microbes.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+
+    Examples
+    --------
+    >>> class Vote(mda.Method, listed=False):
+    ...     def score(self, network):
+    ...         return network.diseases @ network.known
+    >>> print(Vote(disease_similarity="cosine").fit(mda.toy()).scores.loc["D1", "M3"].round(3))
+    0.5
+    """
 
     name: ClassVar[str]
     family: ClassVar[str]
@@ -40,7 +64,6 @@ class Method:
 
     disease_similarity: Recipe = "gip"
     microbe_similarity: Recipe = "gip"
-    # Your own tables, with a row for each name. `score` finds them in the network, in its order.
     disease_features: pd.DataFrame | None = None
     microbe_features: pd.DataFrame | None = None
     seed: int = 0
@@ -73,7 +96,18 @@ class Method:
         self.recipes  # noqa: B018 - a bad recipe should fail now, not in the middle of a run
 
     def score(self, network: Network) -> Matrix:
-        """A score for every disease and microbe, shaped like `network.known`."""
+        """A score for every disease and microbe, shaped like `network.known`.
+
+        Parameters
+        ----------
+        network : Network
+            The training matrix and its two similarities.
+
+        Returns
+        -------
+        ndarray
+            Higher means more likely.
+        """
         if self.forecasts():
             raise UserError(f"{self.name} forecasts measured effects, and ranks no pairs; use protocol='cohorts'.")
         raise UserError(f"{self.name} needs a method score(self, network) that returns its scores.")
@@ -94,11 +128,33 @@ class Method:
         return cls.forecasts() and cls.score is Method.score
 
     def fit(self, data: Associations) -> Prediction:
-        """Score every pair from these records. The method itself does not change."""
+        """Score every pair from these records. The method itself does not change.
+
+        Parameters
+        ----------
+        data : Associations
+            The table of associations.
+
+        Returns
+        -------
+        Prediction
+            With `.scores` and `.top(disease)`.
+        """
         return Prediction(self.label, data, self.run(self.network(data, merge=True)))
 
     def trace(self, data: Associations) -> pd.Series:
-        """What an iterative method tries to lower, round by round."""
+        """What an iterative method tries to lower, round by round.
+
+        Parameters
+        ----------
+        data : Associations
+            The table of associations.
+
+        Returns
+        -------
+        Series
+            A value for each round; empty if the method does not iterate.
+        """
         network = self.network(data, merge=True)
         network.trace = []
         self.run(network)
@@ -134,7 +190,18 @@ class Method:
         return memory.gigabytes(diseases, microbes, microbes if network.groups is None else len(network.groups))
 
     def but(self, **changes: Any) -> Self:
-        """The same method with some parameters changed."""
+        """The same method with some parameters changed.
+
+        Parameters
+        ----------
+        **changes
+            New values, by name.
+
+        Returns
+        -------
+        Method
+            A new one.
+        """
         names = [field.name for field in dataclasses.fields(self)]
         return dataclasses.replace(
             self, **{choose(f"parameter of {self.name}", n, names): v for n, v in changes.items()}

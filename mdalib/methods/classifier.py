@@ -87,8 +87,27 @@ class Classifier(Method, listed=False):
 def classifier(estimator: Any, **settings: Any) -> Classifier:
     """A scikit-learn classifier or pipeline as a method, fitted anew in each fold.
 
-    A pair's features are its two degrees and the votes of similar diseases and of similar microbes, all without its
-    own label; then any `disease_features` and `microbe_features`. `negatives` unknown pairs are drawn for each known.
+    A pair's features are its two degrees and the votes of similar diseases and of similar microbes, all without its own
+    label; then any side features.
+
+    Parameters
+    ----------
+    estimator : classifier
+        Anything with `fit`, and `predict_proba` or `decision_function`.
+    **settings
+        `disease_features`, `microbe_features`, the two similarities, or `negatives`: the unknown pairs drawn for each
+        known one.
+
+    Returns
+    -------
+    Classifier
+        A method, to fit or to evaluate.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> mda.classifier(LogisticRegression(), negatives=2).name
+    'LogisticRegression'
     """
     if isinstance(estimator, type):
         raise UserError(f"Give an estimator, not its class: {estimator.__name__}().")

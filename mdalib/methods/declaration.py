@@ -55,5 +55,33 @@ class Range:
 
 
 def parameter(default: Any, between: tuple[float, float], about: str = "", log: bool = False, tune: bool = True) -> Any:
-    """A numeric parameter. An `int` default makes it a whole number; `tune=False` keeps it out of searches."""
+    """Declare a method's numeric parameter. Its checks, slider, tuning and help all follow from this.
+
+    Parameters
+    ----------
+    default : object
+        An `int` makes it a whole number.
+    between : tuple
+        The lowest and the highest value.
+    about : str, optional
+        What it does, in a few words.
+    log : bool, default False
+        Whether to step through it by ratios.
+    tune : bool, default True
+        False keeps it out of searches.
+
+    Returns
+    -------
+    dataclasses.Field
+        For the class of a method.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> @dataclass(frozen=True)
+    ... class Scaled(mda.Method, listed=False):
+    ...     weight: float = mda.parameter(0.5, between=(0, 1), about="weight of the vote")
+    >>> Scaled().weight
+    0.5
+    """
     return field(default=default, metadata={"range": Range(default, *between, log, about, tune)})

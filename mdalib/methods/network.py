@@ -20,10 +20,26 @@ Features = tuple[pd.DataFrame | None, pd.DataFrame | None]
 
 
 class Network:
-    """`known` (diseases x microbes), the similarities `diseases` and `microbes`, and the records in `data`.
+    """What a method's `score` is given: the training matrix and its two similarities.
 
-    These are NumPy arrays. For a method that says what `microbes_differ_by`, they may be `Merged` arrays instead,
-    which give the same results sooner.
+    They are NumPy arrays. For a method that says what `microbes_differ_by`, they may be `Merged` arrays instead, which
+    give the same results sooner.
+
+    Attributes
+    ----------
+    known : ndarray
+        0 or 1, diseases x microbes.
+    diseases : ndarray
+        The diseases' similarity, computed from the training pairs alone.
+    microbes : ndarray
+        The microbes' similarity.
+    data : Associations
+        The training records.
+
+    Examples
+    --------
+    >>> mda.method("KATZHMDA").network(mda.toy()).microbe_degrees.tolist()
+    [1.0, 2.0, 2.0, 1.0]
     """
 
     def __init__(

@@ -13,7 +13,22 @@ from mdalib.names.asking import Choice
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """A method's score for every disease and microbe. Higher means more likely."""
+    """A method's score for every disease and microbe, from `Method.fit`. Higher means more likely.
+
+    Parameters
+    ----------
+    method : str
+        The method's label.
+    data : Associations
+        What it was fitted on.
+    values : ndarray
+        The scores, which `scores` gives with their names.
+
+    Examples
+    --------
+    >>> mda.method("Popularity").fit(mda.toy()).top("D1", 1)["microbe"].tolist()
+    ['M3']
+    """
 
     method: str
     data: Associations
@@ -31,7 +46,19 @@ class Prediction:
     def top(self, disease: str, n: int = 15, subtypes: bool = False) -> pd.DataFrame:
         """The best microbes for a disease, known pairs left out. Tied scores share a place.
 
-        A row's own name means that row alone, as in the papers. Any other name, or `subtypes=True`, takes in subtypes.
+        Parameters
+        ----------
+        disease : str
+            A row's own name means that row alone, as in the papers. Any other name takes in subtypes.
+        n : int, default 15
+            How many to list.
+        subtypes : bool, default False
+            Take in subtypes for a row's own name too.
+
+        Returns
+        -------
+        DataFrame
+            A row for each microbe.
         """
         choice = self.data.ask(disease, subtypes)
         table = pd.DataFrame({"microbe": self.data.microbes, "score": self.of(choice)})
@@ -39,7 +66,18 @@ class Prediction:
         return self.data.stamp(ranked(table[~self.data.known_for(choice)], n).assign(disease=choice.name))
 
     def top_pairs(self, n: int = 15) -> pd.DataFrame:
-        """The best pairs over all diseases, known pairs left out."""
+        """The best pairs over all diseases, known pairs left out.
+
+        Parameters
+        ----------
+        n : int, default 15
+            How many to list.
+
+        Returns
+        -------
+        DataFrame
+            A row for each pair.
+        """
         rows, columns = np.nonzero(~self.data.known)
         best = ties.best_first(self.values[rows, columns])[: whole_number("n", n, 1)]
         rows, columns = rows[best], columns[best]

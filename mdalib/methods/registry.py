@@ -33,7 +33,27 @@ def registry() -> dict[str, type[Method]]:
 
 
 def method(name: MethodLike, /, **parameters: Any) -> Method:
-    """A method by name, with its published defaults except for `parameters`."""
+    """A method by name, with its published defaults except for `parameters`.
+
+    `help(mda.method(name))` gives a method's paper, equations and parameters.
+
+    Parameters
+    ----------
+    name : str or Method
+        One of `mda.methods()`, or a method or its class.
+    **parameters
+        Changes to the defaults.
+
+    Returns
+    -------
+    Method
+        The method, to fit or to evaluate.
+
+    Examples
+    --------
+    >>> mda.method("KATZHMDA", beta=0.1).label
+    'KATZHMDA(beta=0.1)'
+    """
     found = name if isinstance(name, Method | type) else registry()[choose("method", name, registry())]
     made = found() if isinstance(found, type) else found
     return made.but(**parameters) if parameters else made
@@ -42,7 +62,20 @@ def method(name: MethodLike, /, **parameters: Any) -> Method:
 def methods(forecasts: bool = False) -> pd.DataFrame:
     """Every method, with its family, paper, default parameters and fidelity.
 
-    `forecasts=True` adds those that only the `cohorts` protocol can judge.
+    Parameters
+    ----------
+    forecasts : bool, default False
+        Add those that only the `cohorts` protocol can judge.
+
+    Returns
+    -------
+    DataFrame
+        A row for each.
+
+    Examples
+    --------
+    >>> mda.methods().loc["KATZHMDA", "family"]
+    'path'
     """
     order = {family: place for place, family in enumerate(FAMILIES)}
     rows = []
@@ -58,5 +91,16 @@ def methods(forecasts: bool = False) -> pd.DataFrame:
 
 
 def published() -> list[str]:
-    """The names of the 29 published methods."""
+    """The names of the 29 published methods.
+
+    Returns
+    -------
+    list of str
+        In the order of their families.
+
+    Examples
+    --------
+    >>> len(mda.published())
+    29
+    """
     return list(methods().query("family in @PUBLISHED").index)

@@ -226,11 +226,24 @@ def last_name(lineage: object) -> str:
 
 
 def resolve_taxa(names: Iterable[object] | str) -> pd.DataFrame:
-    """A row for each name, in order: `given`, `microbe`, `rank`, `taxid`, `match` and `lineage`.
+    """Find the NCBI taxon that each name means.
 
-    Names may be NCBI identifiers, names old or new, or lineages of Greengenes, SILVA, GTDB, MetaPhlAn or QIIME 2,
-    also as R and LEfSe rewrite them. `match` is "exact", "synonym", "broader" (the name is a part of `microbe`, or
-    an unnamed taxon within it) or "unresolved". A DataFrame gives one column for each rank, from the top.
+    Parameters
+    ----------
+    names : list of object or str
+        NCBI identifiers, names old or new, or lineages of Greengenes, SILVA, GTDB, MetaPhlAn or QIIME 2, also as R and
+        LEfSe rewrite them. A DataFrame gives one column for each rank, from the top.
+
+    Returns
+    -------
+    DataFrame
+        A row for each name, in order: `given`, `microbe`, `rank`, `taxid`, `match` and `lineage`. `match` is "exact",
+        "synonym", "broader" (the name is a part of `microbe`, or an unnamed taxon within it) or "unresolved".
+
+    Examples
+    --------
+    >>> mda.resolve_taxa(["Clostridium difficile"])["microbe"].tolist()
+    ['Clostridioides difficile']
     """
     if isinstance(names, pd.DataFrame):
         ranks = [column for column in names if str(column).casefold() in ("domain", *LETTERS)]

@@ -14,13 +14,53 @@ from mdalib.style import BLUE, GREY, axes, colour, label, plain, titled
 
 
 def roc(run: Evaluation, kind: str = "global", published: bool = False, ax: Axes | None = None) -> Axes:
-    """Each method's ROC curve, with its AUC and, if asked, the published one."""
+    """Each method's ROC curve, with its AUC and, if asked, the published one.
+
+    Parameters
+    ----------
+    run : Evaluation
+        The result of `mda.evaluate`.
+    kind : str, default "global"
+        "global", "local" or "pooled_local".
+    published : bool, default False
+        Give the published AUCs too, where they are of the same table.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.roc(mda.evaluate("KATZHMDA", "hmdad"), published=True)
+    """
     theirs = beside_published(run).get(f"published_{kind}_auc") if published else None
     return run.plot_roc(kind, ax, theirs)
 
 
 def hits(run: Evaluation, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000), ax: Axes | None = None) -> Axes:
-    """How many test pairs each method ranks within the top N of all candidates."""
+    """How many test pairs each method ranks within the top N of all candidates.
+
+    Parameters
+    ----------
+    run : Evaluation
+        The result of `mda.evaluate`.
+    tops : list of int, optional
+        Each N of the top N.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.hits(mda.evaluate("KATZHMDA", "hmdad"))
+    """
     ax, table, width = axes(ax, 9, 4), run.hits(tops)[list(tops)], 0.85 / len(run.methods)
     for place, (name, found) in enumerate(table.iterrows()):
         at = np.arange(len(tops)) - 0.425 + width * (place + 0.5)
@@ -38,13 +78,53 @@ def hits(run: Evaluation, tops: Sequence[int] = (10, 50, 100, 200, 500, 1000), a
 
 
 def overlaps(run: Evaluation, top: int = 100, methods: Sequence[str] | None = None, ax: Axes | None = None) -> Axes:
-    """Which methods find the same test pairs within their top N."""
+    """Which methods find the same test pairs within their top N.
+
+    Parameters
+    ----------
+    run : Evaluation
+        The result of `mda.evaluate`.
+    top : int, default 100
+        The N of the top N.
+    methods : list of str, optional
+        Some of the run's labels.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.overlaps(mda.evaluate(["KATZHMDA", "BRWMDA"], "hmdad"))
+    """
     counts = run.overlaps(top, methods).drop(columns=["note", "dataset"], errors="ignore")
     return upset(counts, "Test pairs", run.title(f"Top {top}"), ax=ax)
 
 
 def leaderboard(run: Evaluation | CohortEvaluation, metric: str | None = None, ax: Axes | None = None) -> Axes:
-    """Each method's metric, by default nDCG@20 or Spearman's, with its 95% interval. The baseline is dashed."""
+    """Each method's metric, by default nDCG@20 or Spearman's, with its 95% interval. The baseline is dashed.
+
+    Parameters
+    ----------
+    run : Evaluation or CohortEvaluation
+        The result of `mda.evaluate`.
+    metric : str, optional
+        A column of `Evaluation.summary`, such as "ndcg20" or "global_auc".
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.leaderboard(mda.evaluate(["KATZHMDA", "Popularity"], "hmdad"))
+    """
     table = run.leaderboard(metric) if metric else run.leaderboard()
     metric = table.columns[0]
     ax = axes(ax, 6.5, 1.4 + 0.25 * len(table))
@@ -59,7 +139,24 @@ def leaderboard(run: Evaluation | CohortEvaluation, metric: str | None = None, a
 
 
 def sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A metric against one parameter, from `mda.sensitivity`. A bar that crosses the line is no sure difference."""
+    """A metric against one parameter, from `mda.sensitivity`. A bar that crosses the line is no sure difference.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `mda.sensitivity`.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.sensitivity(mda.sensitivity("RP3", "discount", "hmdad kfold", [0.1, 0.5]))
+    """
     ax, metric = axes(ax, 5.6, 3.8), table.columns[0]
     is_numeric = pd.api.types.is_numeric_dtype(table.index)
     places = table.index.to_numpy() if is_numeric else np.arange(len(table))
@@ -79,7 +176,25 @@ def sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def published_gaps(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Our Table 3 against the survey's; without published figures, our global against our local AUCs."""
+    """Our Table 3 against the survey's; without published figures, our global against our local AUCs.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `reproduction.table3`.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> table = mda.reproduction.table3(mda.splits(mda.toy(), "kfold", folds=2, repeats=1))
+    >>> ax = mda.plots.published_gaps(table)
+    """
     ax, compared = axes(ax, 5.2, 4.8), "published" in table
     for name, own in table.groupby("method", sort=False):
         x, y = (own["published"], own["ours"]) if compared else own["ours"].unstack("metric").to_numpy().T
@@ -91,7 +206,26 @@ def published_gaps(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def reliability(table: pd.DataFrame, title: str = "Are the probabilities right?", ax: Axes | None = None) -> Axes:
-    """Stated probabilities against the share that came true, for bins of 20 pairs or more."""
+    """Stated probabilities against the share that came true, for bins of 20 pairs or more.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each bin, with `stated`, `observed` and `pairs`.
+    title : str, default "Are the probabilities right?"
+        The heading.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.reliability(pd.DataFrame({"stated": [0.1, 0.3], "observed": [0.12, 0.27], "pairs": [400, 60]}))
+    """
     ax, table = axes(ax, 4.8, 4.4), table[table["pairs"] >= 20]
     error = 1.96 * np.sqrt(table["observed"] * (1 - table["observed"]) / table["pairs"])
     ax.errorbar(table["stated"], table["observed"], error, marker="o", color=BLUE, capsize=2)

@@ -15,7 +15,24 @@ EFFECT = "Standardised difference; above 0 is raised in patients"
 
 
 def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """One taxon's effect in each cohort and pooled, with 95% intervals, from `meta_analysis(..., microbe=...)`."""
+    """One taxon's effect in each cohort and pooled, with 95% intervals, from `meta_analysis(..., microbe=...)`.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `mda.meta_analysis`, with a `microbe`.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.forest(mda.meta_analysis("colorectal cancer", microbe="Parvimonas micra"))
+    """
     if "cohort" not in table:
         raise UserError("A forest plot shows one taxon; give microbe= to mda.meta_analysis.")
     each, pool = table.iloc[:-1], table.iloc[-1]
@@ -37,7 +54,26 @@ def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
-    """A forecast's first rises and falls, `n` in all, with their intervals and the part that many diseases share."""
+    """A forecast's first rises and falls, `n` in all, with their intervals and the part that many diseases share.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `mda.forecast`.
+    n : int, default 20
+        How many to list.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.forecast(mda.forecast("colorectal cancer"))
+    """
     if "shared" not in table:
         raise UserError("This figure is of a table from mda.forecast; for a meta-analysis, use plots.forest.")
     top = table.groupby(table["effect"] > 0).head(-(-n // 2)).sort_values("effect", ascending=False)
@@ -62,7 +98,25 @@ def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
 
 
 def forecast_against_cohort(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A held-out forecast against what the cohort measured, from a `cohorts` evaluation's `forecasts`."""
+    """A held-out forecast against what the cohort measured, from a `cohorts` evaluation's `forecasts`.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `CohortEvaluation.forecasts`.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> run = mda.evaluate("Generic", "simulated", "cohorts")
+    >>> ax = mda.plots.forecast_against_cohort(run.forecasts("Generic", run.by_cohort["cohort"].iloc[0]))
+    """
     ax = axes(ax, 5.2, 4.4)
     groups = (
         (table["z"].abs() <= Z95, NEUTRAL[1], "no sure change"),

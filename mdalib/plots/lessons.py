@@ -30,7 +30,26 @@ def _network(ax: Axes, data: Associations, scores: pd.Series) -> None:
 
 
 def on_toy(method: MethodLike, parameter: str, values: Sequence[Any]) -> Axes:
-    """A method's scores for the three candidates of the toy's D1, and what one parameter does to them."""
+    """A method's scores for the three candidates of the toy's D1, and what one parameter does to them.
+
+    Parameters
+    ----------
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    parameter : str
+        The name of the one to vary.
+    values : list
+        The values to try.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.on_toy("BiRWHMDA", "restart", [0.1, 0.5, 0.9])
+    """
     model, data = registry.method(method), toy(empty_microbe=True)
     left, right = panels(2, 3.9, 2.8)
     _network(left, data, model.fit(data).scores.loc[DISEASE, list(CANDIDATES)])

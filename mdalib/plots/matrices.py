@@ -25,7 +25,30 @@ def _ticks(axis: pd.Index) -> list[str] | bool:
 
 
 def heatmap(table: pd.DataFrame, value: str, title: str = "", ax: Axes | None = None, **style: Any) -> Axes:
-    """A table in colours, with its names if they fit, and its numbers if it is small. Grey is not known."""
+    """A table in colours, with its names if they fit, and its numbers if it is small. Grey is not known.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The numbers.
+    value : str
+        The label of the colour bar.
+    title : str, optional
+        The heading.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+    **style
+        Passed to seaborn's `heatmap`.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.heatmap(mda.toy().matrix, "Known")
+    """
     ax, small = axes(ax, 5.5, 4.2), table.size <= 40
     down, across = map(_ticks, table.axes)
     ax.set_facecolor("#DDDDDD")
@@ -45,7 +68,28 @@ def heatmap(table: pd.DataFrame, value: str, title: str = "", ax: Axes | None = 
 
 
 def similarity(table: pd.DataFrame, title: str = "", names: bool = False, ax: Axes | None = None) -> Axes:
-    """A similarity matrix, ordered so that alike rows stand together. A large one is thinned evenly."""
+    """A similarity matrix, ordered so that alike rows stand together. A large one is thinned evenly.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `mda.similarity_matrix`.
+    title : str, optional
+        The heading.
+    names : bool, default False
+        Whether to write the names.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.similarity(mda.similarity_matrix(mda.toy()), names=True)
+    """
     step = len(table) // 400 + 1
     table = table.iloc[::step, ::step]
     if len(table) > 4:
@@ -61,7 +105,26 @@ def similarity(table: pd.DataFrame, title: str = "", names: bool = False, ax: Ax
 
 
 def scores(prediction: Prediction, title: str = "", ax: Axes | None = None) -> Axes:
-    """The scores of a small table, with the known pairs outlined."""
+    """The scores of a small table, with the known pairs outlined.
+
+    Parameters
+    ----------
+    prediction : Prediction
+        From `Method.fit`.
+    title : str, optional
+        The heading.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.scores(mda.method("KATZHMDA").fit(mda.toy()))
+    """
     from matplotlib.patches import Rectangle
 
     ax = heatmap(prediction.scores, "Score", title or prediction.method, ax, cbar=False, cmap="Blues", fmt=".2g")
@@ -71,7 +134,24 @@ def scores(prediction: Prediction, title: str = "", ax: Axes | None = None) -> A
 
 
 def matrix(data: Associations, ax: Axes | None = None) -> Axes:
-    """A dot for each known pair, the best-studied diseases and microbes first."""
+    """A dot for each known pair, the best-studied diseases and microbes first.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.matrix(mda.load("hmdad"))
+    """
     ax = axes(ax, 7, 3.6)
     order = [np.argsort(-data.known.sum(axis=axis), kind="stable") for axis in (1, 0)]
     rows, columns = data.known[np.ix_(*order)].nonzero()
@@ -81,7 +161,29 @@ def matrix(data: Associations, ax: Axes | None = None) -> Axes:
 
 
 def factors(data: Associations, diseases: np.ndarray, microbes: np.ndarray, most: int = 14) -> Axes:
-    """The strongest rows of the two factor matrices, side by side."""
+    """The strongest rows of the two factor matrices, side by side.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    diseases : ndarray
+        W, with a row for each disease.
+    microbes : ndarray
+        H, with a row for each microbe.
+    most : int, default 14
+        The rows to show of each.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> model, data = mda.method("NMFMDA", rank=2), mda.toy()
+    >>> ax = mda.plots.factors(data, *model.factors(model.network(data)))
+    """
     sides = (("Diseases", diseases, data.diseases), ("Microbes", microbes, data.microbes))
     for ax, (title, values, names) in zip(panels(2, 5.2, 4.4), sides, strict=True):
         table = pd.DataFrame(values, names, pd.RangeIndex(1, values.shape[1] + 1, name="factor"))

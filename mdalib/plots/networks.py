@@ -52,7 +52,28 @@ def _edge(
 
 
 def network(data: Associations, disease: str | None = None, most: int = 16, ax: Axes | None = None) -> Axes:
-    """The best-connected corner of the network, or the part around one disease."""
+    """The best-connected corner of the network, or the part around one disease.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+    most : int, default 16
+        The most microbes to draw.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.network(mda.load("hmdad"), "Asthma")
+    """
     table, title = data.matrix, "The best-connected corner"
     if disease is not None:
         disease = data.find_disease(disease)
@@ -70,7 +91,30 @@ def network(data: Associations, disease: str | None = None, most: int = 16, ax: 
 
 
 def walks(data: Associations, method: Method, disease: str, microbe: str, ax: Axes | None = None) -> Axes:
-    """The walks of two edges between a disease and a microbe of a small table, as wide as they are heavy."""
+    """The walks of two edges between a disease and a microbe of a small table, as wide as they are heavy.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    method : Method
+        A method, or its name from `mda.methods()`.
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    microbe : str
+        A name, NCBI identifier or lineage.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.walks(mda.toy(), mda.method("KATZHMDA"), "D1", "M3")
+    """
     ax, own = axes(ax, 6, 3.4), method.network(data)
     left, right = draw_nodes(ax, data.diseases, data.microbes, data.records[["disease", "microbe"]].to_numpy())
     row, column = data.diseases.get_loc(disease), data.microbes.get_loc(microbe)
@@ -94,7 +138,29 @@ def walks(data: Associations, method: Method, disease: str, microbe: str, ax: Ax
 
 
 def candidate_network(disease: str, microbe: str, evidence: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A candidate pair, dashed, among the reported pairs that speak for it."""
+    """A candidate pair, dashed, among the reported pairs that speak for it.
+
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    microbe : str
+        A name, NCBI identifier or lineage.
+    evidence : DataFrame
+        A table from `Discovery.evidence`.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> evidence = mda.discover("hmdad").evidence("Asthma", "Prevotella")
+    >>> ax = mda.plots.candidate_network("Asthma", "Prevotella", evidence)
+    """
     ax, pairs = axes(ax, 7, 3.2), evidence[["disease", "microbe"]].drop_duplicates().head(8)
     diseases, microbes = dict.fromkeys([disease, *pairs["disease"]]), dict.fromkeys([microbe, *pairs["microbe"]])
     left, right = draw_nodes(ax, diseases, microbes, pairs.to_numpy())

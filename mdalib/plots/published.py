@@ -14,7 +14,24 @@ METRICS = {"global_auc": "Leave-one-out, global", "pooled_local_auc": "Leave-one
 
 
 def verdicts(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A line from our fair figure to each published one, in its verdict's colour. Where sources differ, the first."""
+    """A line from our fair figure to each published one, in its verdict's colour. Where sources differ, the first.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `reproduction.verdicts`.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.verdicts(mda.reproduction.verdicts("KATZHMDA"))
+    """
     table = table[table["verdict"] != "unpublished"].drop_duplicates(["method", "metric"])
     if table.empty:
         raise UserError("None of these methods has a published figure.")

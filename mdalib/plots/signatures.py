@@ -51,7 +51,26 @@ def _vote_key() -> list[Patch]:
 
 
 def votes(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
-    """The papers for a rise and a fall of a signature's first `n` taxa. A star marks an FDR below 0.05."""
+    """The papers for a rise and a fall of a signature's first `n` taxa. A star marks an FDR below 0.05.
+
+    Parameters
+    ----------
+    signature : DataFrame
+        A table from `mda.signature`.
+    n : int, default 20
+        How many to list.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.votes(mda.signature("colorectal cancer", "gut", "genus"))
+    """
     top = signature.head(n)
     top = top.iloc[np.argsort(top["down"] - top["up"], kind="stable")]
     ax = axes(ax, 7.2, 1.3 + 0.22 * len(top))
@@ -62,7 +81,26 @@ def votes(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
 
 
 def papers(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
-    """Which paper says what of a signature's first `n` taxa."""
+    """Which paper says what of a signature's first `n` taxa.
+
+    Parameters
+    ----------
+    signature : DataFrame
+        A table from `mda.signature`.
+    n : int, default 20
+        How many to list.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.papers(mda.signature("colorectal cancer", "gut", "genus"), 5)
+    """
     top, tiles = signature.head(n), []
     for row, (every, up, down) in enumerate(top[["studies", "studies_up", "studies_down"]].to_numpy()):
         colours = dict.fromkeys(down.split("; "), DOWN) | dict.fromkeys(up.split("; "), UP)
@@ -83,7 +121,26 @@ def papers(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes
 
 
 def diseases(signatures: list[pd.DataFrame], n: int = 5, ax: Axes | None = None) -> Axes:
-    """The first `n` taxa of several signatures, in each of their diseases. A dot's area is its number of papers."""
+    """The first `n` taxa of several signatures, in each of their diseases. A dot's area is its number of papers.
+
+    Parameters
+    ----------
+    signatures : list of DataFrame
+        A table from `mda.signature` for each disease.
+    n : int, default 5
+        How many to list.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.diseases([mda.signature(name, "gut", "genus") for name in ("IBD", "colorectal cancer")])
+    """
     taxa = pd.Index(pd.concat([signature["microbe"].head(n) for signature in signatures]).unique())
     ax = axes(ax, 3.8 + 0.5 * len(signatures), 2.4 + 0.24 * len(taxa))
     table = pd.concat([signature.assign(place=place) for place, signature in enumerate(signatures)])
@@ -106,7 +163,27 @@ def diseases(signatures: list[pd.DataFrame], n: int = 5, ax: Axes | None = None)
 
 
 def against_literature(comparison: pd.DataFrame, n: int = 30, ax: Axes | None = None) -> Axes:
-    """Your effects beside the papers' votes, for the `n` hits with the most papers."""
+    """Your effects beside the papers' votes, for the `n` hits with the most papers.
+
+    Parameters
+    ----------
+    comparison : DataFrame
+        A table from `mda.compare`.
+    n : int, default 30
+        How many to list.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> mine = pd.DataFrame({"taxon": ["Fusobacterium"], "log2FC": [2.1], "q": [0.001]})
+    >>> ax = mda.plots.against_literature(mda.compare(mine, "colorectal cancer"))
+    """
     resolved = comparison[comparison["verdict"] != UNRESOLVED]
     if resolved.empty:
         raise UserError("There is no hit to draw.")

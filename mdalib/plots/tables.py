@@ -13,7 +13,28 @@ from mdalib.style import BLUE, NEUTRAL, ORANGE, PALETTE, axes, colour, label, li
 
 
 def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | None = None) -> Axes:
-    """A horizontal bar for each row, in a group if there are several columns."""
+    """A horizontal bar for each row, in a group if there are several columns.
+
+    Parameters
+    ----------
+    values : Series or DataFrame
+        The numbers, with their names as the index.
+    x : str
+        The label of the axis.
+    title : str, optional
+        The heading.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.bars(mda.toy().matrix.sum(), "Known diseases")
+    """
     table = pd.DataFrame(values)
     ax, places = axes(ax, 6.5, 1.4 + 0.24 * table.size), np.arange(len(table))
     thickness = 0.8 / table.shape[1]
@@ -32,7 +53,30 @@ def bars(values: pd.Series | pd.DataFrame, x: str, title: str = "", ax: Axes | N
 
 
 def lines(values: pd.Series | pd.DataFrame, y: str, title: str = "", log: bool = False, ax: Axes | None = None) -> Axes:
-    """A line for each column, against the index."""
+    """A line for each column, against the index.
+
+    Parameters
+    ----------
+    values : Series or DataFrame
+        The numbers.
+    y : str
+        The label of the vertical axis.
+    title : str, optional
+        The heading.
+    log : bool, default False
+        Whether that axis is logarithmic.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.lines(mda.method("NMFMDA").trace(mda.toy()), "Objective")
+    """
     table, ax = pd.DataFrame(values), axes(ax)
     styles = line_styles(list(table))
     for name, column in table.items():
@@ -46,7 +90,24 @@ def lines(values: pd.Series | pd.DataFrame, y: str, title: str = "", log: bool =
 
 
 def degrees(data: Associations, ax: Axes | None = None) -> Axes:
-    """How unevenly the pairs are spread over diseases and over microbes."""
+    """How unevenly the pairs are spread over diseases and over microbes.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.degrees(mda.load("hmdad"))
+    """
     ax = axes(ax)
     for side, axis, shade in (("diseases", 1, ORANGE), ("microbes", 0, BLUE)):
         counts = np.sort(data.known.sum(axis=axis))[::-1]
@@ -56,7 +117,26 @@ def degrees(data: Associations, ax: Axes | None = None) -> Axes:
 
 
 def distributions(similarities: Mapping[str, pd.DataFrame], title: str = "", ax: Axes | None = None) -> Axes:
-    """How the values of each similarity are spread, the diagonal left out."""
+    """How the values of each similarity are spread, the diagonal left out.
+
+    Parameters
+    ----------
+    similarities : dict
+        Matrices, by their labels.
+    title : str, optional
+        The heading.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.distributions({"GIP": mda.similarity_matrix(mda.toy(), "gip")})
+    """
     ax = axes(ax)
     for place, (name, table) in enumerate(similarities.items()):
         values = table.to_numpy()[np.triu_indices(len(table), 1)]
@@ -69,7 +149,30 @@ def distributions(similarities: Mapping[str, pd.DataFrame], title: str = "", ax:
 
 
 def upset(counts: pd.DataFrame, y: str, title: str = "", most: int = 12, ax: Axes | None = None) -> Axes:
-    """Overlaps: a bar for each combination of sets, whose members are the dots below. The last column counts."""
+    """Overlaps: a bar for each combination of sets, whose members are the dots below. The last column counts.
+
+    Parameters
+    ----------
+    counts : DataFrame
+        A column of True or False for each set, then one of counts.
+    y : str
+        The label of the counts.
+    title : str, optional
+        The heading.
+    most : int, default 12
+        The most bars.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    Axes
+        The figure's axes.
+
+    Examples
+    --------
+    >>> ax = mda.plots.upset(pd.DataFrame({"a": [True, True], "b": [False, True], "pairs": [5, 2]}), "Pairs")
+    """
     ax, counts = axes(ax), counts.head(most)
     members, sizes, places = counts.iloc[:, :-1], counts.iloc[:, -1].to_numpy(), np.arange(len(counts))
     tallest = max(sizes.max(initial=0), 1)

@@ -49,13 +49,47 @@ def comparable(data: Associations) -> bool:
 
 
 def table2(data: Associations) -> pd.DataFrame:
-    """How many names each annotation covers; on HMDAD, beside the counts in the survey's Table 2."""
+    """How many names each annotation covers; on HMDAD, beside the counts in the survey's Table 2.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+
+    Returns
+    -------
+    DataFrame
+        A row for each annotation.
+
+    Examples
+    --------
+    >>> mda.reproduction.table2(mda.load("hmdad")).loc["gene", "survey"].item()
+    37
+    """
     published = pd.Series({"gene": 37, "hsdn": 22, "semantic": 33}, dtype="Int64")
     return coverage(data).assign(survey=published) if comparable(data) else coverage(data)
 
 
 def table3(splits: Splits, **running: Any) -> pd.DataFrame:
-    """The 60 figures of Table 3. Off HMDAD's leave-one-out there is nothing to compare, and only ours are given."""
+    """The 60 figures of Table 3. Off HMDAD's leave-one-out there is nothing to compare, and only ours are given.
+
+    Parameters
+    ----------
+    splits : Splits
+        Splits, from `mda.splits` or `mda.reference_task`.
+    **running
+        Passed to `evaluate`, such as `jobs`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each figure.
+
+    Examples
+    --------
+    >>> len(mda.reproduction.table3(mda.splits(mda.toy(), "kfold", folds=2, repeats=1)))
+    60
+    """
     cells = storage.table("published_table3.csv").set_index(["method", "similarity"]).astype(float)
     methods = {f"{name} {column}": table3_method(name, column) for name, column in cells.index}
     ours = evaluate(methods, splits.data, splits, **running).summary[AUCS].set_axis(cells.index)
@@ -69,7 +103,23 @@ def table3(splits: Splits, **running: Any) -> pd.DataFrame:
 
 
 def beside_published(run: Evaluation) -> pd.DataFrame:
-    """An evaluation's AUCs, with the published ones where they are of the same table and protocol."""
+    """An evaluation's AUCs, with the published ones where they are of the same table and protocol.
+
+    Parameters
+    ----------
+    run : Evaluation
+        The result of `mda.evaluate`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each method.
+
+    Examples
+    --------
+    >>> mda.reproduction.beside_published(mda.evaluate("KATZHMDA", "hmdad"))["published_global_auc"].tolist()
+    [0.8382]
+    """
     table = run.summary[[*AUCS, "warm_local_auc", "ndcg20"]].copy()
     columns = {"loocv": {auc: auc for auc in AUCS}, "kfold": {"global_auc": "kfold_auc"}}.get(run.splits.protocol, {})
     published = published_aucs().groupby(["method", "metric"])["published"].first().unstack()

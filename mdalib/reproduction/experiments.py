@@ -16,7 +16,29 @@ from mdalib.methods.registry import MethodLike
 
 
 def grid(method: MethodLike, splits: Splits, metric: str = "global_auc", **values: Sequence[Any]) -> pd.Series:
-    """A metric for every combination of parameter values. Its best is chosen on the test pairs: see `tune`."""
+    """A metric for every combination of parameter values. Its best is chosen on the test pairs: see `tune`.
+
+    Parameters
+    ----------
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    splits : Splits
+        Splits, from `mda.splits` or `mda.reference_task`.
+    metric : str, default "global_auc"
+        A column of `Evaluation.summary`, such as "ndcg20" or "global_auc".
+    **values
+        For each parameter, the values to try.
+
+    Returns
+    -------
+    Series
+        Indexed by the values.
+
+    Examples
+    --------
+    >>> len(mda.reproduction.grid("KATZHMDA", mda.splits(mda.toy()), beta=[0.01, 0.1], length=[2, 3]))
+    4
+    """
     cells = pd.MultiIndex.from_product(list(values.values()), names=list(values))
     methods = {str(cell): registry.method(method, **dict(zip(values, cell, strict=True))) for cell in cells}
     scores = evaluate(methods, splits.data, splits).summary[metric]
@@ -24,7 +46,18 @@ def grid(method: MethodLike, splits: Splits, metric: str = "global_auc", **value
 
 
 def ablations() -> dict[str, Method]:
-    """CWNMF-GLapRLS, and the four forms of it that its paper compares."""
+    """CWNMF-GLapRLS, and the four forms of it that its paper compares.
+
+    Returns
+    -------
+    dict
+        By their labels, to pass to `evaluate`.
+
+    Examples
+    --------
+    >>> len(mda.reproduction.ablations())
+    5
+    """
     whole = registry.method("CWNMF-GLapRLS")
     return {
         whole.name: whole,
@@ -36,12 +69,48 @@ def ablations() -> dict[str, Method]:
 
 
 def without_disease(data: Associations, disease: str) -> Associations:
-    """The table with every record of one disease removed. The disease keeps its name and annotations."""
+    """The table with every record of one disease removed. The disease keeps its name and annotations.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+
+    Returns
+    -------
+    Associations
+        A new table.
+
+    Examples
+    --------
+    >>> mda.reproduction.without_disease(mda.toy(), "D1").n_pairs
+    4
+    """
     return data.subset(data.rows != data.diseases.get_loc(data.find_disease(disease)))
 
 
 def case_studies(data: Associations, method: str) -> pd.DataFrame:
-    """A paper's top lists beside ours. On a table without its diseases, ours for the best-studied one."""
+    """A paper's top lists beside ours. On a table without its diseases, ours for the best-studied one.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    method : str
+        "NMFMDA", "ABHMDA" or "CWNMF-GLapRLS".
+
+    Returns
+    -------
+    DataFrame
+        A row for each place in each list.
+
+    Examples
+    --------
+    >>> mda.reproduction.case_studies(mda.load("hmdad"), "CWNMF-GLapRLS")["paper"].iloc[0]
+    'Firmicutes'
+    """
     studies = storage.table("published_case_studies.csv")
     method, held = registry.method(method).name, studies["method"].unique()
     if method not in held:

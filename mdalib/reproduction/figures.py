@@ -36,9 +36,28 @@ def verdicts(
 ) -> pd.DataFrame:
     """A row for each figure published on HMDAD, with ours and a `verdict`. The first call takes a few minutes.
 
-    `ours` is always the fair figure of the method's defaults. The verdict is "reproduced" if that is within 0.005.
-    It is "leak" or "artefact" if the figure appears `with_habit`, and otherwise "unexplained". A method with no
-    figure is "unpublished". `inferred` marks a cause that no source states. 5-fold figures are means of `repeats`.
+    Parameters
+    ----------
+    methods : list of str or str, optional
+        Some published methods' names; by default all.
+    repeats : int, default 20
+        5-fold figures are means of this many.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+    **running
+        Passed to `evaluate`, such as `jobs`.
+
+    Returns
+    -------
+    DataFrame
+        `ours` is always the fair figure of the method's defaults. The verdict is "reproduced" if that is within 0.005.
+        It is "leak" or "artefact" if the figure appears `with_habit`, and otherwise "unexplained". A method with no
+        figure is "unpublished". `inferred` marks a cause that no source states.
+
+    Examples
+    --------
+    >>> set(mda.reproduction.verdicts("KATZHMDA")["verdict"])
+    {'reproduced'}
     """
     methods = registry.published() if methods is None else methods
     names = [methods] if isinstance(methods, str) else methods
@@ -78,7 +97,25 @@ def _recorded_verdict(method: Method) -> str:
 
 
 def verdict_in_words(method: str, run: Evaluation) -> str:
-    """The recorded verdict on a method's published figure, which `verdicts` recomputes, and its figures in a run."""
+    """The recorded verdict on a method's published figure, which `verdicts` recomputes, and its figures in a run.
+
+    Parameters
+    ----------
+    method : str
+        A published method's name.
+    run : Evaluation
+        An evaluation that has it.
+
+    Returns
+    -------
+    str
+        A few sentences.
+
+    Examples
+    --------
+    >>> mda.reproduction.verdict_in_words("KATZHMDA", mda.evaluate("KATZHMDA", "hmdad"))[:20]
+    'Verdict: reproduced.'
+    """
     model = registry.method(choose("published method", method, registry.published()))
     ours = run.summary.loc[choose("method of this run", model.name, run.methods)]
     told = (

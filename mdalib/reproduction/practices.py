@@ -65,7 +65,26 @@ def habits(
 ) -> pd.DataFrame:
     """Each method's AUCs under each habit. Only the habit "none" is a fair evaluation.
 
-    Data in place of `splits` mean leave-one-out. `only` names some of the habits, and `running` goes to `evaluate`.
+    Parameters
+    ----------
+    methods : str or Method or list or dict
+        Methods or their names; a dict gives them your own labels.
+    splits : Splits or Associations or str
+        Splits; data in their place mean leave-one-out.
+    only : list of str, optional
+        Some of the habits, by name.
+    **running
+        Passed to `evaluate`, such as `jobs`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each method and habit.
+
+    Examples
+    --------
+    >>> len(mda.reproduction.habits("KATZHMDA", mda.toy()))
+    5
     """
     methods, splits = labelled(methods), splits if isinstance(splits, Splits) else protocols.splits(splits)
     rows: dict[tuple[str, str], dict[str, float]] = {}

@@ -45,7 +45,21 @@ class _Wanted:
 
 
 class Discovery:
-    """Scout fitted on one table. Every question leaves out the pairs that are already known."""
+    """Scout fitted on one table. Every question leaves out the pairs that are already known.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    scout : Scout
+        Its settings. `mda.discover` makes both, and caches the fit.
+
+    Examples
+    --------
+    >>> scout = mda.discover("hmdad")
+    >>> scout.probabilities.shape
+    (39, 292)
+    """
 
     def __init__(self, data: Associations, scout: Scout) -> None:
         self.data, self._learnt = data, scout.learn(data)
@@ -65,15 +79,44 @@ class Discovery:
     ) -> pd.DataFrame:
         """Candidates for a disease with its subtypes.
 
-        They are ranked `by` the "probability" of a report, or by how surely the "forecast" expects a change in
-        patients. `specific` ranks by just the part of either that sets the disease apart. `restatements` keeps the
-        taxa that may only restate a known one at another rank.
+        Parameters
+        ----------
+        disease : str
+            A name, synonym, abbreviation or MeSH identifier.
+        n : int, default 20
+            How many to list.
+        site : str, optional
+            A group of body sites, such as "gut" or "mouth".
+        rank : str, optional
+            A taxonomic rank, such as "genus".
+        specific : bool, default False
+            Rank by just the part that sets the disease apart.
+        by : str, default "probability"
+            Rank by the "probability" of a report, or by how surely the "forecast" expects a change in patients.
+        restatements : bool, default False
+            Keep the taxa that may only restate a known one at another rank.
+
+        Returns
+        -------
+        DataFrame
+            A row for each candidate, the best first.
         """
         choice = self.data.ask(disease)
         return self._answer(choice, self._query(choice), _Wanted(n, site, rank, specific, by, restatements))
 
     def every_disease(self, n: int = 10) -> pd.DataFrame:
-        """The best `n` candidates of each disease, in one table."""
+        """The best `n` candidates of each disease, in one table.
+
+        Parameters
+        ----------
+        n : int, default 10
+            How many to list.
+
+        Returns
+        -------
+        DataFrame
+            As from `microbes`.
+        """
         lists = pd.concat([self.microbes(name, n) for name in self.data.diseases], ignore_index=True)
         return lists[["disease", *lists.columns.drop("disease")]]
 
@@ -89,7 +132,32 @@ class Discovery:
         by: str = "probability",
         restatements: bool = False,
     ) -> pd.DataFrame:
-        """Candidates for a disease that the data lacks, from its MeSH term, its site or a few known microbes."""
+        """Candidates for a disease that the data lacks, from its MeSH term, its site or a few known microbes.
+
+        Parameters
+        ----------
+        mesh : str, optional
+            Its MeSH term or identifier.
+        site : str, optional
+            A group of body sites, such as "gut" or "mouth".
+        microbes : list of str, optional
+            Any that are known for it.
+        n : int, default 20
+            How many to list.
+        rank : str, optional
+            A taxonomic rank, such as "genus".
+        specific : bool, default False
+            Rank by just the part that sets the disease apart.
+        by : str, default "probability"
+            Rank by the "probability" of a report, or by how surely the "forecast" expects a change in patients.
+        restatements : bool, default False
+            Keep the taxa that may only restate a known one at another rank.
+
+        Returns
+        -------
+        DataFrame
+            As from `microbes`.
+        """
         if not (mesh or site or len(microbes)):
             raise UserError("Describe the new disease by its MeSH term, its site or a few known microbes.")
         term, known = asking.any_disease(mesh) if mesh else None, np.zeros(self.data.shape[1])
@@ -100,7 +168,20 @@ class Discovery:
         return self._answer(choice, query, _Wanted(n, site, rank, specific, by, restatements))
 
     def diseases(self, microbe: str, n: int = 20) -> pd.DataFrame:
-        """The diseases that a microbe is most likely to be reported for next."""
+        """The diseases that a microbe is most likely to be reported for next.
+
+        Parameters
+        ----------
+        microbe : str
+            A name, NCBI identifier or lineage.
+        n : int, default 20
+            How many to list.
+
+        Returns
+        -------
+        DataFrame
+            A row for each disease, the likeliest first.
+        """
         columns = self.data.find_microbe(microbe)
         column, known = columns[0], self.data.known[:, columns].sum(axis=1) > 0
         known |= asking.over_any(self.data.disease_info["disease_id"], known)
@@ -116,13 +197,43 @@ class Discovery:
         return self.data.stamp(table)
 
     def explain(self, disease: str, microbe: str, site: str | None = None) -> pd.DataFrame:
-        """By how much each reason multiplies the pair's score, and what it rests on."""
+        """By how much each reason multiplies the pair's score, and what it rests on.
+
+        Parameters
+        ----------
+        disease : str
+            A name, synonym, abbreviation or MeSH identifier.
+        microbe : str
+            A name, NCBI identifier or lineage.
+        site : str, optional
+            A group of body sites, such as "gut" or "mouth".
+
+        Returns
+        -------
+        DataFrame
+            A row for each reason.
+        """
         choice, column = self.data.ask(disease), self.data.find_microbe(microbe)[0]
         table = explanations.explain(self._learnt, self._at(self._query(choice), site), column)
         return self.data.stamp(table.assign(disease=choice.name))
 
     def evidence(self, disease: str, microbe: str, n: int | None = None) -> pd.DataFrame:
-        """The papers behind a pair, linked to PubMed: all its own, then the most telling others up to 20 rows."""
+        """The papers behind a pair, linked to PubMed: all its own, then the most telling others up to 20 rows.
+
+        Parameters
+        ----------
+        disease : str
+            A name, synonym, abbreviation or MeSH identifier.
+        microbe : str
+            A name, NCBI identifier or lineage.
+        n : int, optional
+            How many rows, in place of that.
+
+        Returns
+        -------
+        DataFrame
+            A row for each report.
+        """
         query, columns = self._query(self.data.ask(disease)), self.data.find_microbe(microbe)
         papers = explanations.records_behind(self._evidence, query, columns)
         return self.data.stamp(papers.head(max(20, (papers["reason"] == "known").sum()) if n is None else n))
@@ -228,7 +339,28 @@ class Discovery:
 
 
 def discover(data: Associations | str = "combined", *, cohorts: Cohorts | None = None, **parameters: Any) -> Discovery:
-    """Fit Scout, or take the same fit from the cache, ready for questions. `cohorts` is as for `forecast`."""
+    """Fit Scout, or take the same fit from the cache, ready for questions.
+
+    Parameters
+    ----------
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.
+    **parameters
+        Scout's own, such as `seed` or `without`.
+
+    Returns
+    -------
+    Discovery
+        Ask it with `.microbes`, `.diseases`, `.explain` and `.evidence`.
+
+    Examples
+    --------
+    >>> scout = mda.discover("hmdad")
+    >>> len(scout.microbes("Asthma", 5))
+    5
+    """
     data, scout = dataset(data), Scout().but(**parameters)
     key = [data.checksum, data.title, repr(scout), extensions.version(), healthy.version()]
     found = storage.remembered("scout", key, lambda: Discovery(data, scout))

@@ -149,9 +149,42 @@ def compare(
     """A row for each of your hits, with its `verdict` against the disease's signature.
 
     It "replicates" or "contradicts" what over two thirds of the papers report, is "disputed" where they conflict, "new"
-    where none reports it, or "unresolved" if its name is. A species also gets its genus's evidence, in the columns
-    `genus_...`. `results` is a table from `read_results`, or a file for it to read with `options`. `without` leaves
-    out your own paper; the filters are those of `signature`. `.attrs` has the overall test, and `told` in words.
+    where none reports it, or "unresolved" if its name is.
+
+    Parameters
+    ----------
+    results : str or Path or DataFrame
+        A table from `read_results`, or a file for it to read.
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+    assay : str, optional
+        Only studies by this assay, such as "16S" or "shotgun".
+    since : int, optional
+        Only papers from this year on.
+    until : int, optional
+        Only papers up to this year.
+    min_cases : int, optional
+        Only comparisons with at least this many patients.
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    **options
+        Passed to `read_results`.
+
+    Returns
+    -------
+    DataFrame
+        A species also gets its genus's evidence, in the columns `genus_...`. `.attrs` has the overall test, and `told`
+        in words.
+
+    Examples
+    --------
+    >>> mine = pd.DataFrame({"taxon": ["Fusobacterium"], "log2FC": [2.1], "q": [0.001]})
+    >>> mda.compare(mine, "colorectal cancer", site="gut")["verdict"].tolist()
+    ['replicates']
     """
     filters = Filters(site, assay, since, until, min_cases)
     table = compared(as_results(results, **options), disease, dataset(data), filters, without)[0]
@@ -173,6 +206,41 @@ def not_found(
     data: Associations | str = "combined",
     **options: Any,
 ) -> pd.DataFrame:
-    """The changes that three or more papers agree on, which you tested and did not find. Call it like `compare`."""
+    """The changes that three or more papers agree on, which you tested and did not find.
+
+    Parameters
+    ----------
+    results : str or Path or DataFrame
+        A table from `read_results`, or a file for it to read.
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+    assay : str, optional
+        Only studies by this assay, such as "16S" or "shotgun".
+    since : int, optional
+        Only papers from this year on.
+    until : int, optional
+        Only papers up to this year.
+    min_cases : int, optional
+        Only comparisons with at least this many patients.
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    **options
+        Passed to `read_results`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each such taxon, with your effect beside the votes.
+
+    Examples
+    --------
+    >>> mine = pd.DataFrame({"taxon": ["Fusobacterium", "Dorea"], "log2FC": [0.1, 2], "q": [0.9, 0.01]})
+    >>> mda.not_found(mine, "colorectal cancer", site="gut")["microbe"].tolist()
+    ['Fusobacterium']
+    """
     filters = Filters(site, assay, since, until, min_cases)
     return compared(as_results(results, **options), disease, dataset(data), filters, without)[1]

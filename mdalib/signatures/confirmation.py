@@ -64,9 +64,32 @@ def case_study(
 ) -> pd.DataFrame:
     """A method's top `n` candidates for a disease, each looked up in papers and cohorts that `data` does not have.
 
-    A microbe is `confirmed` by a paper in the `reference`, by default "combined", or if the pooled 95% interval of
-    the disease's cohorts leaves out 0. `studies` are PubMed ids, and `later` counts those after the data's last year.
-    `popularity_confirmed` is the share that merely counting gets; `.attrs["told"]` sets the two side by side.
+    A microbe is `confirmed` by a paper in the reference, or if the pooled 95% interval of the disease's cohorts leaves
+    out 0.
+
+    Parameters
+    ----------
+    method : str or Method
+        A method, or its name from `mda.methods()`.
+    data : Associations or str
+        The table of associations, or its name.
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    n : int, default 10
+        How many to list.
+    reference : Associations or str, optional
+        Where to look them up; by default "combined".
+
+    Returns
+    -------
+    DataFrame
+        A row for each candidate. `studies` are PubMed ids, and `later` counts those after the data's last year.
+        `popularity_confirmed` is the share that merely counting gets; `.attrs["told"]` sets the two side by side.
+
+    Examples
+    --------
+    >>> len(mda.case_study("KATZHMDA", "hmdad", "Asthma", n=5))
+    5
     """
     data, method = dataset(data), registry.method(method)
     reference = dataset(

@@ -70,10 +70,38 @@ def enrich(
 ) -> pd.DataFrame:
     """The diseases whose papers a list resembles, the likeliest first, with their FDR.
 
-    Give names, NCBI ids or lineages: one list, the lists `up` and `down`, or a table from `read_results`. `score` is
-    the log-likelihood ratio of the list under a disease's papers against all papers from the site, and `p` compares it
-    with lists of equally popular taxa. `background="all"`, or a list of the taxa that were measured, gives the usual
-    hypergeometric test, which ignores signs and votes. Diseases with fewer than `least` taxa are not tested.
+    Parameters
+    ----------
+    microbes : list or DataFrame, optional
+        Names, NCBI ids or lineages; or a table from `read_results`.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    background : str or list, default "popularity"
+        "popularity" compares with lists of equally popular taxa. "all", or a list of the taxa that were measured, gives
+        the usual hypergeometric test, which ignores signs and votes.
+    least : int, default 5
+        Diseases with fewer taxa are not tested.
+    up : list, optional
+        The taxa that are raised, in place of `microbes`.
+    down : list, optional
+        Those that are lowered.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+
+    Returns
+    -------
+    DataFrame
+        A row for each disease. `score` is the log-likelihood ratio of the list under its papers against all papers from
+        the site.
+
+    Examples
+    --------
+    >>> raised = ["Fusobacterium nucleatum", "Parvimonas micra", "Peptostreptococcus stomatis"]
+    >>> found = mda.enrich(up=raised, site="gut")
+    >>> found["disease"].iloc[0]
+    'Colorectal Neoplasms'
     """
     data = dataset(data)
     known = literature(data, Filters(site))
@@ -144,7 +172,27 @@ def export_gmt(
 ) -> Path:
     """Write each disease's microbes as a GMT set: its name, its MeSH identifier, then the members.
 
-    With `signed`, a disease has the sets NAME_UP and NAME_DOWN, of its signature's taxa that are not conflicting.
+    Parameters
+    ----------
+    path : str or Path
+        The file to write.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    least : int, default 5
+        Smaller sets are left out.
+    signed : bool, default False
+        Give each disease the sets NAME_UP and NAME_DOWN, of its signature's taxa that are not conflicting.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+
+    Returns
+    -------
+    Path
+        The file.
+
+    Examples
+    --------
+    >>> path = mda.export_gmt("sets.gmt", "hmdad")
     """
     data, lines = dataset(data), []
     if signed:

@@ -126,11 +126,43 @@ def signature(
 ) -> pd.DataFrame:
     """The taxa that papers report up or down in a disease and its subtypes, the best supported first.
 
-    Each paper has one vote for a taxon, and a species also counts for its genus. `direction` is "conflicting" unless
-    over two thirds agree. `fdr` is from a sign test of the votes. `generic` marks a change that many other diseases
-    show too. `site`, `assay`, the years `since` and `until`, and `min_cases` choose the contrasts; `without` leaves out
-    papers by PubMed id. Where `cohorts` of the disease measured a taxon, `pooled` is their random-effects estimate,
-    with its 95% interval, and `i2` is their heterogeneity.
+    Each paper has one vote for a taxon, and a species also counts for its genus.
+
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, optional
+        A taxonomic rank, such as "genus".
+    assay : str, optional
+        Only studies by this assay, such as "16S" or "shotgun".
+    since : int, optional
+        Only papers from this year on.
+    until : int, optional
+        Only papers up to this year.
+    min_cases : int, optional
+        Only comparisons with at least this many patients.
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.
+
+    Returns
+    -------
+    DataFrame
+        `direction` is "conflicting" unless over two thirds agree. `fdr` is from a sign test of the votes. `generic`
+        marks a change that many other diseases show too. Where cohorts of the disease measured a taxon, `pooled` is
+        their random-effects estimate, with its 95% interval, and `i2` is their heterogeneity.
+
+    Examples
+    --------
+    >>> known = mda.signature("colorectal cancer", site="gut", rank="genus").set_index("microbe")
+    >>> known.loc["Fusobacterium", "direction"]
+    'increase'
     """
     data, filters = dataset(data), Filters(site, assay, since, until, min_cases)
     choice, known = data.ask(disease), literature(data, filters)

@@ -33,9 +33,36 @@ def meta_analysis(
 ) -> pd.DataFrame:
     """A random-effects meta-analysis of a disease's cohorts: a row for each taxon, the surest change first.
 
-    `pooled` is the standardised difference, above 0 if raised in patients, with a 95% interval. `tau` and `i2` say how
-    far the cohorts differ. With `microbe`, there is a row for each cohort and a last one for their pool, which
-    `plots.forest` draws.
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, default "gut"
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, optional
+        A taxonomic rank, such as "genus".
+    microbe : str, optional
+        Gives a row for each cohort and a last one for their pool, which `plots.forest` draws.
+    assay : str, optional
+        Only studies by this assay, such as "16S" or "shotgun".
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.
+
+    Returns
+    -------
+    DataFrame
+        `pooled` is the standardised difference, above 0 if raised in patients, with a 95% interval. `tau` and `i2` say
+        how far the cohorts differ.
+
+    Examples
+    --------
+    >>> pooled = mda.meta_analysis("colorectal cancer", rank="species").set_index("microbe")
+    >>> print(pooled.loc["Fusobacterium nucleatum", "pooled"] > 0)
+    True
     """
     data, filters = dataset(data), Filters(site, assay)
     choice = asking.disease_anywhere(data.disease_info["disease_id"], disease, data.name)

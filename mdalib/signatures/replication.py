@@ -39,7 +39,39 @@ def agreement(
     """How often two papers on a disease give a taxon the same direction, against two papers on different diseases.
 
     `excess` is `agreement` less `between_diseases`. `p` is the share of random sets of as many papers, from all
-    diseases under the same filters, that agree as well. The filters are those of `signature`.
+    diseases under the same filters, that agree as well.
+
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, optional
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, default "genus"
+        A taxonomic rank, such as "genus".
+    assay : str, optional
+        Only studies by this assay, such as "16S" or "shotgun".
+    since : int, optional
+        Only papers from this year on.
+    until : int, optional
+        Only papers up to this year.
+    min_cases : int, optional
+        Only comparisons with at least this many patients.
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+
+    Returns
+    -------
+    Series
+        The agreement within the disease and between diseases, and its test.
+
+    Examples
+    --------
+    >>> found = mda.agreement("colorectal cancer", site="gut")
     """
     data, rank = dataset(data), choose("rank", rank, RANKS)
     choice, known = data.ask(disease), literature(data, Filters(site, assay, since, until, min_cases))

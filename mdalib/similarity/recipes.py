@@ -156,9 +156,28 @@ def parse(recipe: Recipe, side: str) -> Parsed:
 def similarity_matrix(
     data: Associations, recipe: Recipe = "gip", side: str = "disease", fill: bool = True
 ) -> pd.DataFrame:
-    """The similarity of the diseases or the microbes. With `fill=False`, missing annotations stay NaN.
+    """The similarity of the diseases or the microbes.
 
-    It carries its recipe: given unchanged to a method that is evaluated on this data, it is made anew in each fold.
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    recipe : str or DataFrame, default "gip"
+        Such as "snf(gip, symptom)"; `mda.similarity.terms()` lists the words.
+    side : str, default "disease"
+        "disease" or "microbe".
+    fill : bool, default True
+        Let GIP stand in where an annotation is missing; otherwise that stays NaN.
+
+    Returns
+    -------
+    DataFrame
+        It carries its recipe: given unchanged to a method that is evaluated on this data, it is made anew in each fold.
+
+    Examples
+    --------
+    >>> print(mda.similarity_matrix(mda.toy(), "gip").loc["D1", "D2"].round(3))  # exp(-1)
+    0.368
     """
     side = choose("side", side.removesuffix("s"), SIDES)
     chosen = both_sides(data, data.known.astype(float))[SIDES.index(side)]

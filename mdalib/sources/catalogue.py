@@ -33,7 +33,18 @@ _OPTION = re.compile(
 
 
 def datasets() -> pd.DataFrame:
-    """The data sets that `load` knows."""
+    """The data sets that `load` knows.
+
+    Returns
+    -------
+    DataFrame
+        A row for each.
+
+    Examples
+    --------
+    >>> "hmdad" in mda.datasets().index
+    True
+    """
     rows = [(name, about, licence) for name, (_, about, licence) in _SETS.items()]
     return pd.DataFrame(rows, columns=["name", "about", "licence"]).set_index("name")
 
@@ -62,9 +73,29 @@ def load(
 ) -> Associations:
     """A built-in data set: by default, findings in people with a disease against their controls.
 
-    `hosts="all"` adds animal studies, `conditions="all"` the likes of diet and age, and `comparisons="all"` those
-    of two diseases, stages or treatments. `bugsigdb` is "pinned", "latest", a release's Zenodo number, or the file
-    or address of an export; it applies to "bugsigdb" and "combined".
+    Parameters
+    ----------
+    name : str
+        One of `mda.datasets()`.
+    hosts : str, default "human"
+        "all" adds animal studies.
+    conditions : str, default "diseases"
+        "all" adds the likes of diet and age.
+    comparisons : str, default "controlled"
+        "all" adds comparisons of two diseases, stages or treatments.
+    bugsigdb : str or Path, default "pinned"
+        "pinned", "latest", a release's Zenodo number, or the file or address of an export. It applies to "bugsigdb" and
+        "combined".
+
+    Returns
+    -------
+    Associations
+        The table.
+
+    Examples
+    --------
+    >>> mda.load("hmdad").shape
+    (39, 292)
     """
     name, scope = choose("data set", name, _SETS), Scope(hosts, conditions, comparisons)
     pinned = bugsigdb in (None, "pinned")
@@ -92,7 +123,22 @@ def parse_options(typed: str) -> dict[str, Any]:
 def dataset(which: "str | Path | pd.DataFrame | Associations | None" = None, default: str = "hmdad") -> Associations:
     """What `--dataset` means: a built-in name or a file, with any options of `load` or `read` as `::option=value`.
 
-    With nothing named it is `default`, or the simulated set where that is out of reach.
+    Parameters
+    ----------
+    which : str or Path or DataFrame or Associations, optional
+        A name, a file or a table.
+    default : str, default "hmdad"
+        Taken if nothing is named. Where it is out of reach, the simulated set is.
+
+    Returns
+    -------
+    Associations
+        The table.
+
+    Examples
+    --------
+    >>> mda.dataset("simulated").shape
+    (39, 292)
     """
     if isinstance(which, Associations):
         return which

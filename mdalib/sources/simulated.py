@@ -37,7 +37,29 @@ def _microbes(count: int) -> pd.DataFrame:
 
 
 def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: int = 0) -> Associations:
-    """A table of this size, in which every disease and every microbe has a pair."""
+    """A table of this size, in which every disease and every microbe has a pair.
+
+    Parameters
+    ----------
+    diseases : int, default 39
+        The number of diseases.
+    microbes : int, default 292
+        The number of microbes.
+    pairs : int, default 450
+        The number of known pairs.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+
+    Returns
+    -------
+    Associations
+        Fictitious records, with every column that a database has.
+
+    Examples
+    --------
+    >>> mda.simulate(12, 40, 90).n_pairs
+    90
+    """
     check_size(whole_number("diseases", diseases, 2), whole_number("microbes", microbes, 2))
     if not diseases + microbes <= pairs <= diseases * microbes // 2:
         raise UserError(f"pairs must be between {diseases + microbes} and {diseases * microbes // 2}, not {pairs}.")
@@ -81,7 +103,23 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
 
 
 def toy(empty_microbe: bool = False) -> Associations:
-    """Three diseases and four microbes in a chain: small enough to check by hand."""
+    """Three diseases and four microbes in a chain: small enough to check by hand.
+
+    Parameters
+    ----------
+    empty_microbe : bool, default False
+        Add a fifth microbe, with no pair.
+
+    Returns
+    -------
+    Associations
+        The table.
+
+    Examples
+    --------
+    >>> mda.toy().matrix.loc["D1"].tolist()
+    [1, 1, 0, 0]
+    """
     pairs = [("D1", "M1"), ("D1", "M2"), ("D2", "M2"), ("D2", "M3"), ("D3", "M3"), ("D3", "M4")]
     unpaired = ["M5"] if empty_microbe else []
     return Associations(pd.DataFrame(pairs, columns=["disease", "microbe"]), "toy", microbes=unpaired)

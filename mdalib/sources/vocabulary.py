@@ -87,6 +87,22 @@ def harmonise(data: Associations) -> Associations:
     """A table renamed to MeSH and NCBI Taxonomy, so that it can be compared with the databases.
 
     A name for a part of a taxon, such as Prevotella_9, becomes that taxon, unless it is a database's own.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+
+    Returns
+    -------
+    Associations
+        The renamed table.
+
+    Examples
+    --------
+    >>> mine = mda.read(pd.DataFrame({"disease": ["IBD"], "microbe": ["Prevotella_9"]}))
+    >>> list(mda.harmonise(mine).microbes)
+    ['Prevotella']
     """
     return data.with_records(standardise(data.records, keep_parts="reported_microbe" in data.records))
 
@@ -114,7 +130,25 @@ def coverage(data: Associations) -> pd.Series:
 
 
 def unmatched(data: Associations, most: int = 200) -> pd.DataFrame:
-    """The names that are not in the vocabulary, with a near match for the first `most` a side. None is merged."""
+    """The names that are not in the vocabulary. None is merged.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    most : int, default 200
+        For this many names of a side, a near match is suggested.
+
+    Returns
+    -------
+    DataFrame
+        A row for each name.
+
+    Examples
+    --------
+    >>> len(mda.unmatched(mda.read(pd.DataFrame({"disease": ["Asthma"], "microbe": ["Prevotela"]}))))
+    1
+    """
     rows = []
     for side, missing, suggest in (
         ("disease", data.disease_info["disease_id"].isna(), diseases.suggest),

@@ -86,15 +86,66 @@ class TopList(Panel):
 
 
 def data_browser(data: Associations, disease: str | None = None) -> Panel:
-    """A disease's votes, its records to download, and its corner of the network."""
+    """A disease's votes, its records to download, and its corner of the network.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.data_browser(mda.load("hmdad"), "Asthma")
+    """
     return DataBrowser(data, disease)
 
 
 def similarity_browser(data: Associations) -> Panel:
-    """Any recipe, as a heat map and a distribution."""
+    """Any recipe, as a heat map and a distribution.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.similarity_browser(mda.load("hmdad"))
+    """
     return SimilarityBrowser(data)
 
 
 def top_list(data: Associations, method: str = "Scout", disease: str | None = None) -> Panel:
-    """Any method's best candidates for a disease."""
+    """Any method's best candidates for a disease.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    method : str, default "Scout"
+        A method, or its name from `mda.methods()`.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.top_list(mda.load("hmdad"), "KATZHMDA", "Asthma")
+    """
     return TopList(data, method, disease)

@@ -79,5 +79,22 @@ class Candidates(Panel):
 
 
 def discovery(scout: Discovery, disease: str | None = None) -> Panel:
-    """Search a disease, filter by site and rank, click a candidate for its evidence, and download the table."""
+    """Search a disease, filter by site and rank, click a candidate for its evidence, and download the table.
+
+    Parameters
+    ----------
+    scout : Discovery
+        From `mda.discover`.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.discovery(mda.discover("hmdad"), "Asthma")
+    """
     return Candidates(scout, disease)

@@ -58,5 +58,28 @@ def forecast(
     rank: str = "genus",
     cohorts: Cohorts | None = None,
 ) -> Panel:
-    """Type any disease, and download the changes that a new study of it should find."""
+    """Type any disease, and download the changes that a new study of it should find.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, default "gut"
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, default "genus"
+        A taxonomic rank, such as "genus".
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.forecast(mda.load("combined"), "colorectal cancer")
+    """
     return Forecast(data, cohorts, disease, site, rank)

@@ -128,13 +128,58 @@ class Compared(Panel):
 def known(
     data: Associations, disease: str | None = None, site: str | None = "gut", rank: str | None = "genus"
 ) -> Panel:
-    """Search a disease, filter its papers, and download its signature."""
+    """Search a disease, filter its papers, and download its signature.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, default "gut"
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, default "genus"
+        A taxonomic rank, such as "genus".
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.known(mda.load("combined"), "colorectal cancer")
+    """
     return Known(data, disease, site, rank)
 
 
 def comparison(
     data: Associations, results: Source, disease: str | None = None, site: str | None = "gut", without: Papers = None
 ) -> Panel:
-    """Upload a differential-abundance table, and download it with its verdicts. Until then it shows `results`."""
+    """Upload a differential-abundance table, and download it with its verdicts. Until then it shows `results`.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    results : str or Path or DataFrame
+        The table or file to show at first.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, default "gut"
+        A group of body sites, such as "gut" or "mouth".
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, such as your own.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> mine = pd.DataFrame({"taxon": ["Fusobacterium"], "log2FC": [2.1], "q": [0.001]})
+    >>> panel = mda.widgets.comparison(mda.load("combined"), mine, "colorectal cancer")
+    """
     listed = without if isinstance(without, list | tuple) else [without or ""]
     return Compared(data, results, disease, site, ", ".join(map(str, listed)))

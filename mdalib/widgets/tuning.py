@@ -108,5 +108,26 @@ class Tuner(Panel):
 def tuner(
     data: Associations, methods: Iterable[MethodLike] | None = None, disease: str | None = None, seed: int = 0
 ) -> Panel:
-    """Change a method, its parameters or its similarities, and see it beside its defaults and Popularity."""
+    """Change a method, its parameters or its similarities, and see it beside its defaults and Popularity.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    methods : list, optional
+        Those in its menu; by default all.
+    disease : str, optional
+        A name, synonym, abbreviation or MeSH identifier.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+
+    Returns
+    -------
+    Panel
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.tuner(mda.load("hmdad"), ["KATZHMDA", "BRWMDA"])
+    """
     return Tuner(data, methods or dict.fromkeys(["KATZHMDA", *registry.methods().index]).keys(), disease, seed)

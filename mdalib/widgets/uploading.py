@@ -115,5 +115,22 @@ class Upload(Panel):
 
 
 def upload(data: Associations, seed: int = 0) -> Upload:
-    """Upload a table, and choose its sheet and columns over a preview. Until then it shows `data`."""
+    """Upload a table, and choose its sheet and columns over a preview. Until then it shows `data`.
+
+    Parameters
+    ----------
+    data : Associations
+        The table of associations.
+    seed : int, default 0
+        For the random choices, so that they can be repeated.
+
+    Returns
+    -------
+    Upload
+        A widget, which shows when it ends a cell.
+
+    Examples
+    --------
+    >>> panel = mda.widgets.upload(mda.simulate(12, 40, 90))
+    """
     return Upload(data, seed)

@@ -27,7 +27,21 @@ class Answer(NamedTuple):
 
 
 class CohortEvaluation:
-    """Several methods on the same cohorts. `summary` has a row for each."""
+    """Several methods on the same held-out cohorts, from `mda.evaluate(..., protocol="cohorts")`.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        A row for each method.
+    by_cohort : DataFrame
+        A row for each method and cohort.
+
+    Examples
+    --------
+    >>> run = mda.evaluate(["Votes", "Generic"], "simulated", "cohorts")
+    >>> run.methods
+    ['Votes', 'Generic']
+    """
 
     def __init__(self, splits: CohortSplits, answers: dict[str, dict[str, Answer]], notes: dict[str, str]) -> None:
         self.splits, self._answers, self.notes = splits, answers, notes
@@ -57,7 +71,20 @@ class CohortEvaluation:
         return self._marked(table.assign(cohorts=each.size(), seconds=each["seconds"].sum()))
 
     def forecasts(self, method: str, cohort: str) -> pd.DataFrame:
-        """A method's held-out `forecast` for each judged taxon of a cohort, beside what was measured."""
+        """A method's held-out `forecast` for each judged taxon of a cohort, beside what was measured.
+
+        Parameters
+        ----------
+        method : str
+            One of this run's labels.
+        cohort : str
+            A cohort's name.
+
+        Returns
+        -------
+        DataFrame
+            A row for each taxon.
+        """
         cohort = choose("cohort", cohort, self.splits.judged.index)
         answer = self._answers[choose("method", method, self._answers)][cohort]
         truth = self.splits.truth(cohort)[["cohort", "microbe", "effect", "se", "z"]].reset_index(drop=True)
@@ -67,6 +94,20 @@ class CohortEvaluation:
         """Methods by a metric's mean over diseases, with 95% intervals, and paired differences from `baseline`.
 
         That is Generic, or for `detection_auc` Popularity, where the run has it, and else the first method.
+
+        Parameters
+        ----------
+        metric : str, default "spearman"
+            Such as "spearman" or "detection_auc".
+        baseline : str, optional
+            The method that the others are compared with.
+        seed : int, default 0
+            For the random choices, so that they can be repeated.
+
+        Returns
+        -------
+        DataFrame
+            A row for each method, the best first.
         """
         metric = choose("metric", metric, METRICS)
         means = self.by_cohort.pivot_table(metric, "disease", "method", sort=False)
@@ -83,7 +124,24 @@ class CohortEvaluation:
         intervals: bool = False,
         caption: str | None = None,
     ) -> str:
-        """The means over diseases as a LaTeX table, with the best in bold."""
+        """The means over diseases as a LaTeX table, with the best in bold.
+
+        Parameters
+        ----------
+        metrics : list of str or str, optional
+            Columns of `summary`.
+        digits : int, default 3
+            Decimal places.
+        intervals : bool, default False
+            Give the 95% intervals, and not the standard deviations over repeats.
+        caption : str, optional
+            Makes it a floating table with this caption.
+
+        Returns
+        -------
+        str
+            The LaTeX.
+        """
         parts = []
         for metric in [metrics] if isinstance(metrics, str) else metrics:
             if self.by_cohort[metric := choose("metric", metric, METRICS)].notna().any():

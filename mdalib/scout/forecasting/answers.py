@@ -108,11 +108,35 @@ def forecast(
 ) -> pd.DataFrame:
     """Each taxon's expected change in a new case-control study of any disease, the surest direction first.
 
-    `effect` is a standardised difference, above 0 if raised in patients. The study's true effect lies from `low` to
-    `high` with probability `level`, and is a rise with `chance_up`. It is the sum of `shared`, which many diseases
-    show, and the disease's `own` part. `studies` and `cohorts` are the disease's own evidence on that taxon, and
-    `.attrs["told"]` says what the whole rests on. `without` leaves out papers by PubMed id, with their cohorts.
-    `cohorts` takes the place of the public ones: `mda.cohorts() + mda.read_cohort(...)` adds yours.
+    Parameters
+    ----------
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    site : str, default "gut"
+        A group of body sites, such as "gut" or "mouth".
+    rank : str, default "genus"
+        A taxonomic rank, such as "genus".
+    level : float, default 0.8
+        The probability that the interval from `low` to `high` holds the study's true effect.
+    without : list of int or str, optional
+        PubMed ids of papers to leave out, with their cohorts.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.
+
+    Returns
+    -------
+    DataFrame
+        `effect` is a standardised difference, above 0 if raised in patients, and `chance_up` the chance of a rise. It
+        is the sum of `shared`, which many diseases show, and the disease's `own` part. `studies` and `cohorts` are the
+        disease's own evidence on that taxon, and `.attrs["told"]` says what the whole rests on.
+
+    Examples
+    --------
+    >>> expected = mda.forecast("colorectal cancer").set_index("microbe")
+    >>> print(expected.loc["Fusobacterium", "effect"] > 0)
+    True
     """
     if not isinstance(level, Real) or not 0 < float(level) < 1:
         raise UserError(f"level must be between 0 and 1, such as 0.8 or 0.95, not {level!r}.")

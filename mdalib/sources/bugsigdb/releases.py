@@ -92,7 +92,19 @@ def locate(which: str | Path) -> Path:
 def update(source: str | Path = "latest") -> Path:
     """Fetch BugSigDB's newest export, or a release, address or file, and make it what `bugsigdb="latest"` means.
 
-    Returns its path in the cache. Keep a copy to repeat your results: the maintainers replace it every hour.
+    Parameters
+    ----------
+    source : str or Path, default "latest"
+        "latest", a release's Zenodo number, or the file or address of an export.
+
+    Returns
+    -------
+    Path
+        Its path in the cache. Keep a copy to repeat your results: the maintainers replace it every hour.
+
+    Examples
+    --------
+    >>> mda.update()  # doctest: +SKIP
     """
     source = str(source)
     newest = source == "latest" or _ADDRESS.fullmatch(source)

@@ -144,10 +144,58 @@ def read(
 ) -> Associations:
     """Read records, a labelled matrix, an index file with its name lists, or BugSigDB's `full_dump.csv`.
 
-    Headers say which column is which; `columns` names any other, as in `disease="Diagnosis"`. Where a table can be
-    read in two ways, the message names the option that settles it. A row with a q-value or p-value is kept if that is
-    below `threshold`. The table keeps its own names, and gains identifiers and lineages where they are known.
-    `data.understood` says in one line how it was read, and the manual's page on files has every option.
+    Headers say which column is which. Where a table can be read in two ways, the message names the option that settles
+    it.
+
+    Parameters
+    ----------
+    source : str or Path or DataFrame or Series
+        A CSV, TSV, Excel or Parquet file, or a DataFrame.
+    name : str, optional
+        The name that results carry.
+    sheet : str, optional
+        The sheet of a workbook that has several.
+    separator : str, optional
+        The mark between cells, if it cannot be told.
+    quotes : str or bool, default True
+        False if quotes are plain text.
+    row_names : str or bool, optional
+        Whether each row starts with a number that has no header, as R writes it.
+    rows : str, optional
+        Whether a matrix's rows are "diseases" or "microbes".
+    threshold : float or str, default 0.05
+        A row with a q-value or p-value is kept if that is below this.
+    lists : str, optional
+        The mark between several names in one cell, or "none".
+    dash : str, optional
+        Whether a dash is a "decrease" or "nothing".
+    missing : str, optional
+        "drop" leaves out rows without a name; "name" takes "NA" as one.
+    ignore : str or list of str, optional
+        Columns to leave out.
+    diseases : str or Path or list of str, optional
+        An index file's list of diseases.
+    microbes : str or Path or list of str, optional
+        Its list of microbes.
+    hosts : str, default "human"
+        "all" adds animal studies.
+    conditions : str, default "diseases"
+        "all" adds the likes of diet and age.
+    comparisons : str, default "controlled"
+        "all" adds comparisons of two diseases, stages or treatments.
+    **columns
+        The column for any role, as in `disease="Diagnosis"`.
+
+    Returns
+    -------
+    Associations
+        The table under its own names, with identifiers and lineages where they are known. `.understood` says in one
+        line how it was read.
+
+    Examples
+    --------
+    >>> mda.read(pd.DataFrame({"Dx": ["Asthma", "IBD"], "Taxon": ["Dorea", "Dorea"]}), disease="Dx").shape
+    (2, 1)
     """
     level = checked_threshold(threshold)
     options = Options(

@@ -33,7 +33,26 @@ def _columns(table: Table, across: dict[int, str], down: list[str]) -> dict[int,
 
 
 def read_similarity(path: str | Path, sheet: str | None = None) -> pd.DataFrame:
-    """A square matrix of similarities, with the names down one column and along its first row."""
+    """A square matrix of similarities, with the names down one column and along its first row.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file.
+    sheet : str, optional
+        The sheet of a workbook that has several.
+
+    Returns
+    -------
+    DataFrame
+        To give to a method as its `disease_similarity` or `microbe_similarity`.
+
+    Examples
+    --------
+    >>> mda.similarity_matrix(mda.toy()).to_csv("mine.csv")
+    >>> mda.read_similarity("mine.csv").shape
+    (3, 3)
+    """
     page = files.first_sheet(path, sheet)
     top = matrix.find_header(page)
     if top is None:

@@ -30,8 +30,21 @@ def _public(vocabulary: str) -> Cohorts:
 def cohorts(data: Associations | str | None = None) -> Cohorts:
     """The public case-control cohorts: 24 of stool metagenomes, and 30 of 16S. Simulated `data` has fictitious ones.
 
-    `.table` has a row for each cohort. `.effects` has a row for each species and genus that it measured, with the
-    standardised `effect` in patients, its `se` and the `z` of a rank-sum test. Add your own with `+ read_cohort(...)`.
+    Parameters
+    ----------
+    data : Associations or str, optional
+        With simulated data, the cohorts are fictitious ones.
+
+    Returns
+    -------
+    Cohorts
+        `.table` has a row for each cohort. `.effects` has a row for each species and genus that it measured, with the
+        standardised `effect` in patients, its `se` and the `z` of a rank-sum test.
+
+    Examples
+    --------
+    >>> len(mda.cohorts().table)
+    54
     """
     if data is not None and simulated.is_simulated(data := dataset(data)):
         return fictitious.cohorts_of(data)

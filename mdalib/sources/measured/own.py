@@ -73,11 +73,43 @@ def read_cohort(
     data: Associations | str = "combined",
     **options: Any,
 ) -> Cohorts:
-    """A whole result file as a cohort of `n_cases` patients and `n_controls` controls, to add to `mda.cohorts()`.
+    """A whole result file as a cohort, to add to `mda.cohorts()`.
 
     Each species' and genus's p-value becomes a signed z, and so an effect on the public cohorts' scale. Several rows
-    for one taxon, such as its ASVs, are averaged. `study` is the PubMed id of your paper, so that it is not counted
-    twice. `options` go to `read_results`.
+    for one taxon, such as its ASVs, are averaged.
+
+    Parameters
+    ----------
+    source : str or Path or DataFrame
+        The file or table, with the taxa that did not change too.
+    disease : str
+        A name, synonym, abbreviation or MeSH identifier.
+    n_cases : int
+        The number of patients.
+    n_controls : int
+        The number of controls.
+    site : str, default "gut"
+        A group of body sites, such as "gut" or "mouth".
+    name : str, optional
+        The cohort's label.
+    study : str or int, optional
+        The PubMed id of your paper, so that it is not counted twice.
+    data : Associations or str, default "combined"
+        The table of associations, or its name.
+    **options
+        Passed to `read_results`.
+
+    Returns
+    -------
+    Cohorts
+        The one cohort.
+
+    Examples
+    --------
+    >>> genera = mda.signature("colorectal cancer", rank="genus")["microbe"][:40]
+    >>> results = pd.DataFrame({"taxon": genera, "log2FC": [1, -1] * 20, "p": np.linspace(0.001, 0.99, 40)})
+    >>> len(mda.read_cohort(results, "colorectal cancer", n_cases=60, n_controls=55))
+    1
     """
     cases, controls = whole_number("n_cases", n_cases, 2), whole_number("n_controls", n_controls, 2)
     data, group = dataset(data), sites.group(site)

@@ -108,10 +108,38 @@ def read_results(
 ) -> pd.DataFrame:
     """Read MaAsLin, ANCOM-BC, DESeq2, edgeR, LinDA, ALDEx2 or LEfSe results, or any table of taxon, effect and q.
 
-    Gives a row for each tested taxon: `given`, `microbe`, `rank`, `effect`, `p`, `q`, `direction` and `hit`. An effect
-    above 0 is raised in patients, and a hit has a q-value below `threshold`. `term` chooses among a model's terms.
-    `cases` or `controls` names a group, where the names do not say; `positive="controls"` turns round a table that
-    names none. `columns` names any column, as in `effect="beta"`. `.attrs["understood"]` says how it was read.
+    Parameters
+    ----------
+    source : str or Path or DataFrame
+        The file, or a DataFrame.
+    term : str, optional
+        Which of a model's terms is the disease.
+    cases : str, optional
+        The name of the patients' group, where the names do not say.
+    controls : str, optional
+        The name of the controls' group.
+    positive : str, optional
+        "controls" turns round a table that names no group.
+    threshold : float or str, default 0.05
+        A hit has a q-value below this.
+    sheet : str, optional
+        The sheet of a workbook that has several.
+    separator : str, optional
+        The mark between cells, if it cannot be told.
+    **columns
+        The column for any role, as in `effect="beta"`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each tested taxon: `given`, `microbe`, `rank`, `effect`, `p`, `q`, `direction` and `hit`. An effect
+        above 0 is raised in patients. `.attrs["understood"]` says how it was read.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"taxon": ["Dorea", "Rothia"], "log2FC": [-1.5, 0.2], "q": [0.01, 0.7]})
+    >>> mda.read_results(table)["hit"].tolist()
+    [True, False]
     """
     level = checked_threshold(threshold)
     if positive not in (None, "cases", "controls"):
