@@ -1,6 +1,6 @@
 """Speed through every interface, with a cold cache: python benchmarks/speed.py [PART...]
 
-The parts are compared, methods, protocols, large, interfaces and notebooks; all run by default.
+The parts are compared, methods, fits, protocols, large, sliders, interfaces and notebooks; all run by default.
 """
 
 import json
@@ -67,16 +67,27 @@ def compared() -> None:
 
 
 def methods() -> None:
-    splits, large, rows = mda.splits("hmdad"), mda.load("bugsigdb"), {}
-    for name in mda.methods().index:
+    splits, rows = mda.splits("hmdad"), {}
+    ours(mda.published(), splits.sample(8))  # the workers start, and load the annotations
+    for name in mda.published():
         mda.method(name).fit(splits.data)
         rows[name] = row(timed(refit_each, name, splits), timed(ours, [name], splits))
-        rows[name]["one BugSigDB fit s"] = timed(mda.method(name).fit, large)[0]
     table = pd.DataFrame.from_dict(rows, "index")
-    published = table.loc[mda.published()]
-    table.loc["the 29 published: sum"] = published[["plain s", "mdalib s"]].sum()
-    table.loc["the 29 published: median"] = published[["one BugSigDB fit s"]].median()
+    faster = np.exp(np.log(table["plain s"] / table["mdalib s"]).mean())
+    table.loc["the 29: geometric mean", "times faster"] = f"{faster:.1f}"
     publish("performance.md", "methods", table.rename_axis("HMDAD loocv"), 2)
+
+
+def fits() -> None:
+    data = mda.load("combined")
+    for recipe, side in (("mean(symptom, gene, semantic)", "disease"), ("functional", "microbe")):
+        mda.similarity_matrix(data, recipe, side)  # loading annotations is not timed
+    with threadpool_limits(1):
+        seconds = {name: timed(mda.method(name).fit, data)[0] for name in mda.methods().index}
+    slowest = pd.Series(seconds, name="seconds on one core").sort_values(ascending=False)
+    table = slowest[slowest > 1]
+    table[f"each of the other {len(slowest) - len(table)}, at most"] = slowest[slowest <= 1].max()
+    publish("performance.md", "fits", table.rename_axis("one fit on combined").to_frame(), 1)
 
 
 def protocols() -> None:
@@ -122,6 +133,33 @@ def large() -> None:
     publish("performance.md", "large", table.rename_axis("method"))
 
 
+def move(panel, control, value) -> None:
+    panel.controls[control].value = value
+    panel.wait()
+
+
+def sliders() -> None:
+    """The time to the exact answer, and to any estimate before it, after a move of each method's last tunable slider."""
+    data, rows, estimates = mda.load("hmdad"), {}, []
+    ours(mda.published(), mda.splits(data).sample(8))  # the workers start, and load the annotations
+    for name in mda.published():
+        panel = mda.widgets.tuner(data, [name])
+        panel.output.observe(lambda page: "Estimate" in page["new"] and estimates.append(time.perf_counter()), "value")
+        tunable = {control: allowed for control, allowed in mda.method(name).ranges().items() if allowed.tune}
+        control = next(reversed(tunable), "microbe_similarity")
+        value = tunable[control].at(0.35) if tunable else "gip(bandwidth=2)"
+        estimates.clear()
+        start = time.perf_counter()
+        move(panel, control, value)
+        rows[name] = {"exact s": time.perf_counter() - start, "estimate s": min(estimates, default=np.nan) - start}
+    table = pd.DataFrame.from_dict(rows, "index").sort_values("exact s", ascending=False)
+    print(table.round(2))
+    quick = table["exact s"] <= 1
+    shown = table[~quick].copy()
+    shown.loc[f"each of the other {quick.sum()}, at most", "exact s"] = table.loc[quick, "exact s"].max()
+    publish("performance.md", "sliders", shown.rename_axis("slider"), 2)
+
+
 def command(*arguments: str) -> float:
     return timed(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)[0]
 
@@ -143,13 +181,6 @@ def interfaces() -> None:
     )
     rows["the slowest of four kinds of query"] = max(timed(question)[0] for question in questions)
 
-    def move(panel, control, value):
-        panel.controls[control].value = value
-        panel.wait()
-
-    for name, control in (("KATZHMDA", "beta"), ("BRWMDA", "restart"), ("LRLSHMDA", "smoothing"), ("NMFMDA", "ridge")):
-        panel = mda.widgets.tuner(mda.load("hmdad"), [name])
-        rows[f"tuning slider, {name}"] = np.median([timed(move, panel, control, value)[0] for value in (0.1, 0.2, 0.4)])
     rows["discovery widget, another disease"] = timed(move, mda.widgets.discovery(scout), "disease", "IBD")[0]
     publish("performance.md", "interfaces", pd.Series(rows, name="seconds").rename_axis("action").to_frame(), 2)
 
@@ -165,7 +196,9 @@ def notebooks() -> None:
 if __name__ == "__main__":
     from mdalib import downloads, storage
 
-    parts = {part.__name__: part for part in (compared, methods, protocols, large, interfaces, notebooks)}
+    parts = {
+        part.__name__: part for part in (compared, methods, fits, protocols, large, sliders, interfaces, notebooks)
+    }
     if "MDALIB_DATA" not in os.environ:  # downloading is not timed
         list(map(downloads.fetch, downloads.registry()))
         os.environ["MDALIB_DATA"] = str(storage.cache_folder() / "downloads")

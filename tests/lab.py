@@ -1,6 +1,7 @@
 """Driving JupyterLab in Chromium, on loopback."""
 
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,8 +10,16 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+
+
+def chromium(playwright):
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    return playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @contextmanager

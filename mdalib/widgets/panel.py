@@ -18,7 +18,7 @@ _WORKER = ThreadPoolExecutor(1, "mdalib")
 # With a new kernel, a saved widget is only an error message.
 _HIDE_DEAD_WIDGET = (
     '<style>.jp-OutputArea:has([class^="mdalib-still"]):not(:has(.mdalib-live)) '
-    '[data-mime-type="application/vnd.jupyter.widget-view+json"]{display:none}</style>'
+    ".jp-OutputArea-output.jupyter-widgets{display:none}</style>"
 )
 
 

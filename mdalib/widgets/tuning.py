@@ -74,8 +74,15 @@ class Tuner(Panel):
         """The figures from as many folds, drawn at random, as can be fitted at once."""
         count = min(max(round(ESTIMATE_SECONDS / fit_seconds), len(self.splits) // 40, 1), len(self.splits) // 2)
         run = evaluate(shown, self.data, self.splits.sample(count, self.seed), progress=progress)
+        ranks = run.pairs(run.methods[0])
+        margin = 2 * (ranks["above"] / ranks["candidates"]).sem()
         label = f"Estimate from {count} of {len(self.splits)} folds, drawn at random; the exact figures will follow."
-        return markup.words(label, "b") + markup.table(run.summary[SHOWN].round(2))
+        caution = (
+            f"The first row may be off by {max(0.01, margin):.2f} or more. Compare the rows, which share the folds."
+        )
+        # The other metrics use only some of the test pairs, which here would be a handful.
+        table = markup.table(run.summary[["global_auc", "local_auc"]].round(2))
+        return markup.words(label, "b") + markup.words(caution) + table
 
     def _code(self, method: Method, disease: str) -> str:
         options = "" if self.splits.protocol == "loocv" else f", repeats=1, seed={self.seed}"

@@ -1,7 +1,6 @@
 """The notebooks in a real JupyterLab."""
 
 import os
-import shutil
 
 import lab
 import pandas as pd
@@ -15,14 +14,12 @@ from mdalib.batch import notebooks
 @pytest.fixture(scope="module")
 def jupyter(tmp_path_factory):
     """A page, the folder that it shows, and a function from a notebook's name to its address."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
     folder = tmp_path_factory.mktemp("lab")
-    for path in notebooks.find(["05", "12", "15"]):
+    for path in notebooks.find(["05", "12", "14", "15", "16"]):
         source = path.read_text(encoding="utf-8").replace("dataset = None", "dataset = 'simulated'")
         (folder / path.name).write_text(source.replace('effort = \\"normal', 'effort = \\"quick'), encoding="utf-8")
     with lab.server(folder, dict(os.environ)) as address, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=lab.QUIET).new_page()
+        page = lab.chromium(playwright).new_page()
         page.set_default_timeout(180_000)
         page.on("dialog", lambda dialog: dialog.accept())
         expect.set_options(timeout=180_000)
@@ -113,10 +110,45 @@ def test_a_result_file_is_uploaded_asked_about_and_downloaded_with_its_verdicts(
     assert list(verdicts[known]) == ["replicates", "contradicts"]
 
 
-def test_a_slider_moves(jupyter):
+def test_a_slider_moves_and_a_saved_notebook_reopens_with_its_still_picture(jupyter):
     page, _, address = jupyter
     lab.run_all(page, address("05_local_models.ipynb"))
+    still = page.get_by_text("here is its default state")
     page.locator(".noUi-handle").last.press("ArrowRight")
-    expect(answer(page)).to_contain_text("disease_weight=0.51")
+    expect(still).to_be_hidden()
+    expect(answer(page)).to_contain_text("graph_weight=0.51")
     expect(answer(page)).to_contain_text("your settings")
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+
+    page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => null)")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.goto(address("05_local_models.ipynb"))
+    page.wait_for_function(lab.IDLE)
+    expect(page.get_by_text("model not found")).to_have_count(1)
+    expect(page.get_by_text("model not found")).to_be_hidden()
+    expect(still).to_be_visible()
+
+
+def choose_disease(page, disease):
+    page.get_by_label("disease", exact=True).fill(disease)
+    page.get_by_label("disease", exact=True).press("Enter")
+    expect(answer(page)).to_contain_text(disease)
+
+
+def test_another_diseases_signature_is_found_and_downloaded(jupyter, simulated):
+    page, _, address = jupyter
+    disease = simulated.matrix.sum(axis=1).nlargest(2).index[1]
+    lab.run_all(page, address("14_what_is_known.ipynb"))
+    page.get_by_label("site", exact=True).select_option(index=0)
+    choose_disease(page, disease)
+    expected = mda.signature(disease, rank="genus", data=simulated)
+    assert pd.read_csv(lab.download(page, "signature.csv"))["microbe"].tolist() == expected["microbe"].tolist()
+
+
+def test_another_disease_is_forecast_and_downloaded(jupyter, simulated):
+    page, _, address = jupyter
+    disease = simulated.matrix.sum(axis=1).nlargest(2).index[1]
+    lab.run_all(page, address("16_against_patients.ipynb"))
+    choose_disease(page, disease)
+    expected = mda.forecast(disease, rank="species", data=simulated)
+    assert pd.read_csv(lab.download(page, "forecast.csv"))["effect"].tolist() == pytest.approx(list(expected["effect"]))
