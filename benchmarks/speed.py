@@ -139,7 +139,7 @@ def move(panel, control, value) -> None:
 
 
 def sliders() -> None:
-    """The time to the exact answer, and to any estimate before it, after a move of each method's last tunable slider."""
+    """The time to the exact answer, and to any estimate before it, after a move of each method's last slider."""
     data, rows, estimates = mda.load("hmdad"), {}, []
     ours(mda.published(), mda.splits(data).sample(8))  # the workers start, and load the annotations
     for name in mda.published():

@@ -6,9 +6,22 @@ from typing import Any
 import numpy as np
 
 from mdalib.errors import UserError
+from mdalib.evidence.associations import Associations
 from mdalib.methods import registry
 from mdalib.methods.registry import MethodLike
+from mdalib.similarity.graph import divide
 from mdalib.sources.simulated import simulate, toy
+
+
+def _worst(found: np.ndarray, expected: np.ndarray, is_wrong: np.ndarray, data: Associations) -> str:
+    """The common factor if there is one, and else the pair that is farthest off in proportion."""
+    factor = (found * expected).sum() / (expected**2).sum()
+    if factor and np.allclose(found, factor * expected, rtol=1e-6, atol=0):
+        return f"Yours are all {factor:.4g} times the library's."
+    gaps = divide(np.abs(found - expected), np.abs(found) + np.abs(expected))
+    row, column = np.unravel_index((gaps * is_wrong).argmax(), gaps.shape)
+    pair = f"{data.diseases[row]} and {data.microbes[column]}"
+    return f"For {pair} you have {found[row, column]:.7g}, and the library has {expected[row, column]:.7g}."
 
 
 def check(function: Callable[..., np.ndarray], method: MethodLike, **parameters: Any) -> None:
@@ -39,12 +52,8 @@ def check(function: Callable[..., np.ndarray], method: MethodLike, **parameters:
                 f"not {np.shape(found) or found}."
             )
         found = np.asarray(found, float)
-        wrong = ~np.isclose(found, expected, rtol=1e-6, atol=1e-9 * np.abs(expected).max())
-        if wrong.any():
-            row, column = np.argwhere(wrong)[0]
-            raise UserError(
-                f"On {data.name}, {wrong.sum()} of your {wrong.size} scores differ. For {data.diseases[row]} and "
-                f"{data.microbes[column]} you have {found[row, column]:.6g}, and {model.label} has "
-                f"{expected[row, column]:.6g}."
-            )
+        is_wrong = ~np.isclose(found, expected, rtol=1e-6, atol=1e-9 * np.abs(expected).max())
+        if is_wrong.any():
+            told = _worst(found, expected, is_wrong, data)
+            raise UserError(f"On {data.name}, {is_wrong.sum()} of your {is_wrong.size} scores differ. {told}")
     print(f"Right: your scores equal those of {model.label} on both tables.")

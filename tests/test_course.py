@@ -32,7 +32,8 @@ def test_each_notebook_has_three_exercises_whose_solutions_explain(notebook):
     [
         (lambda A, Sd, Sm: None, r"\(3, 4\) on toy, not None"),
         (lambda A, Sd, Sm: A.T, r"not \(4, 3\)"),
-        (lambda A, Sd, Sm: A, "For D1 and M2 you have 1, and Popularity has 2"),
+        (lambda A, Sd, Sm: A, "For D1 and M3 you have 0, and the library has 2"),
+        (lambda A, Sd, Sm: 0 * A + 6 * A.sum(axis=0), "all 6 times"),
         (lambda A, Sd, Sm: np.minimum(0 * A + A.sum(axis=0), 2), "On simulated"),  # right on the toy alone
     ],
 )

@@ -101,3 +101,10 @@ def test_the_habits_by_a_plain_loop(small):
 def test_case_studies_of_a_paper_that_we_lack(small):
     with pytest.raises(mda.UserError, match="We hold the published lists of NMFMDA"):
         mda.reproduction.case_studies(small, "KATZHMDA")
+
+
+@pytest.mark.parametrize("name", mda.published())
+def test_the_verdict_that_a_notebook_tells_is_the_one_that_the_figures_give(name):
+    run = mda.evaluate(name, mda.toy())
+    told = mda.reproduction.verdict_in_words(name, run).removeprefix("Verdict: ")
+    assert told.startswith(EXPLAINED[name][0] if name in EXPLAINED else ("unexplained", "unpublished"))

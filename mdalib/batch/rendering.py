@@ -27,7 +27,7 @@ class _Renderer(IPythonRenderer):
 
 
 class _Exporter(HTMLExporter):
-    def markdown2html(self, source: Any) -> str:  # type: ignore[override]
+    def markdown2html(self, source: Any) -> str:
         return MarkdownWithMath(renderer=_Renderer(escape=False)).render(source)
 
 

@@ -85,15 +85,17 @@ def _recorded_verdict(method: Method) -> str:
     if figures.empty:
         return "Verdict: unpublished. We found no figure to compare with."
     reading = storage.table("readings.csv").set_index("method").loc[method.name]
+    published = f"Its published leave-one-out AUC on HMDAD is {figures['published'].iloc[0]:.3f}"
     if method.fidelity == "reproduced":
-        verdict = "reproduced"
-    elif reading["habit"]:
-        verdict = "leak" if reading["habit"] == LEAK else "artefact"
-    else:
-        verdict = "unexplained"
-    published = f"Its published leave-one-out AUC on HMDAD is {figures['published'].iloc[0]:.3f}."
-    inferred = " The cause is inferred." if reading["inferred"] == "yes" else ""
-    return f"Verdict: {verdict}. {published} {reading['note']}{inferred}"
+        proviso = ", with a setting that we inferred from it" if reading["inferred"] == "yes" else ""
+        return f"Verdict: reproduced. {published}, and we reach it{proviso}."
+    if reading["habit"] == LEAK:
+        return f"Verdict: leak, we infer. {published}, which we reach only if the similarities see the hidden pairs."
+    if reading["habit"]:
+        return f"Verdict: artefact, we infer. {published}, which we reach only by ranking {reading['habit']}."
+    if reading["counts"] == "no":
+        return f"Verdict: unexplained. {published}. We come near one of its AUCs, but that alone may be chance."
+    return f"Verdict: unexplained. {published}, and we had to guess details that its sources leave out."
 
 
 def verdict_in_words(method: str, run: Evaluation) -> str:

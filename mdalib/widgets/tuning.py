@@ -77,9 +77,7 @@ class Tuner(Panel):
         ranks = run.pairs(run.methods[0])
         margin = 2 * (ranks["above"] / ranks["candidates"]).sem()
         label = f"Estimate from {count} of {len(self.splits)} folds, drawn at random; the exact figures will follow."
-        caution = (
-            f"The first row may be off by {max(0.01, margin):.2f} or more. Compare the rows, which share the folds."
-        )
+        caution = f"The first row may be off by {max(0.01, margin):.2f} or more. Its gap from the others is surer."
         # The other metrics use only some of the test pairs, which here would be a handful.
         table = markup.table(run.summary[["global_auc", "local_auc"]].round(2))
         return markup.words(label, "b") + markup.words(caution) + table
