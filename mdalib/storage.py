@@ -108,7 +108,7 @@ def _alone(path: Path) -> ExitStack:
     from filelock import FileLock
 
     stack = ExitStack()
-    with suppress(OSError):  # which a timeout is too
+    with suppress(OSError, NotImplementedError):  # a timeout, a read-only folder, or a file system without locks
         path.parent.mkdir(parents=True, exist_ok=True)
         stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=120))
     return stack

@@ -112,7 +112,9 @@ def _finished(
         timed.append((batch, seconds))
     expected = sum(seconds * len(batch) for batch, seconds in timed)
     batches = _interleaved(timed, min(BATCH_SECONDS, expected / cores))
-    worth_workers = WORTH_SENDING if processes.are_running() else WORTH_STARTING
+    # A user's quick method stays here, where its prints and its errors are easiest to follow.
+    is_ours = not any(batch.method.runs_foreign_code for batch in pending)
+    worth_workers = WORTH_SENDING if is_ours and processes.are_running() else WORTH_STARTING
     if batches and (scheduler or workers.on_a_cluster()):
         yield from workers.spread(batches, -1, scheduler)
     elif cores > 1 and len(batches) > 1 and expected > worth_workers:
