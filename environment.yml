@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - beautifulsoup4>=4.13
+  - beautifulsoup4>=4.13.5
   - cloudpickle>=3
   - filelock>=3.16
   - ipykernel>=6.29,!=7.0.*

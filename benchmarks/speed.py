@@ -108,7 +108,7 @@ def protocols() -> None:
 
 _FIT = """
 import resource, sys, time, mdalib as mda
-from mdalib.evaluation.workers import one_thread
+from mdalib.threads import one_thread
 data = mda.simulate(2000, 20000, 100000)
 start = time.process_time()
 with one_thread():

@@ -27,11 +27,11 @@ from mdalib.methods import Method, registry
 from mdalib.methods.registry import MethodLike
 from mdalib.sources import measured
 from mdalib.sources.catalogue import dataset
+from mdalib.threads import SMALL
 
 Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
 BATCH_SECONDS = 0.5  # about the most work that an interruption loses
-WORTH_STARTING, WORTH_SENDING = 2.0, 0.04  # the least seconds of work for new workers, and for running ones
-SMALL = 100_000  # cells: up to here a fit is quick enough to time before planning
+WORTH_SENDING = 0.04  # the least seconds of work for workers that are running already
 
 
 def labelled(methods: Methods) -> dict[str, Method]:
@@ -105,7 +105,7 @@ def _finished(
     timed, cores = [], workers.count(jobs)
     for batch in pending:
         seconds = BATCH_SECONDS  # for each fit
-        if batch.splits.data.known.size <= SMALL:
+        if batch.splits.data.known.size <= SMALL:  # quick enough to time before planning
             label, outcomes = batch[:2].run()  # two, since the first may have annotations to load
             yield label, outcomes
             batch, seconds = batch[2:], min(outcome.seconds for outcome in outcomes.values())
@@ -114,7 +114,7 @@ def _finished(
     batches = _interleaved(timed, min(BATCH_SECONDS, expected / cores))
     # A user's quick method stays here, where its prints and its errors are easiest to follow.
     is_ours = not any(batch.method.runs_foreign_code for batch in pending)
-    worth_workers = WORTH_SENDING if is_ours and processes.are_running() else WORTH_STARTING
+    worth_workers = WORTH_SENDING if is_ours and processes.are_running() else 2 * BATCH_SECONDS
     if batches and (scheduler or workers.on_a_cluster()):
         yield from workers.spread(batches, -1, scheduler)
     elif cores > 1 and len(batches) > 1 and expected > worth_workers:

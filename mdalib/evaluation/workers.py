@@ -7,9 +7,8 @@ import sysconfig
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
@@ -21,19 +20,7 @@ from mdalib.errors import UserError
 from mdalib.evaluation.folds import Splits
 from mdalib.evaluation.outcomes import COLUMNS, Outcome, judge
 from mdalib.methods import Method
-
-
-@cache
-def _blas():  # type: ignore[no-untyped-def]
-    import scipy.linalg  # noqa: F401 - SciPy has a BLAS of its own, and only those already loaded are found
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
-def one_thread() -> AbstractContextManager:
-    """Small matrices are faster on one thread, and the result cannot then depend on how many there are."""
-    return _blas().limit(limits=1)
+from mdalib.threads import one_thread
 
 
 class Job(Protocol):
@@ -156,13 +143,15 @@ def _can_travel(method: Method) -> bool:
         return False
 
 
-def _run_if_same(number: int, job: Job, code: str | None) -> tuple[int, tuple[str, dict] | None]:
+def _run_if_same(number: int, job: bytes, code: str | None) -> tuple[int, tuple[str, dict] | None]:
     """A local worker that imported the library after its files were edited hands the job back."""
-    return number, job.run() if code in (None, storage.CODE) else None
+    return number, pickle.loads(job).run() if code in (None, storage.CODE) else None
 
 
 def spread(batches: Sequence[Job], jobs: int, scheduler: str | None) -> Generator[tuple[str, dict], None, None]:
     """Each batch's outcomes as it finishes. Closing the iterator stops the workers."""
+    import cloudpickle
+
     if not integrity.is_intact():  # a worker would run the library as it is in its files
         yield from (batch.run() for batch in batches)
         return
@@ -178,6 +167,8 @@ def spread(batches: Sequence[Job], jobs: int, scheduler: str | None) -> Generato
         warnings.filterwarnings("ignore", r"\d+ tasks|A worker stopped", UserWarning, "joblib")
         local = not on_a_cluster()
         code = storage.CODE if local else None
-        calls = [(_run_if_same, (n, batch, code)) for n, batch in enumerate(batches) if batch.label not in stay]
+        # Pickled here, since joblib may have a cloudpickle of its own, which knows nothing of the user's modules.
+        sent = (number for number, batch in enumerate(batches) if batch.label not in stay)
+        calls = ((_run_if_same, (number, cloudpickle.dumps(batches[number]), code)) for number in sent)
         for number, done in stack.enter_context(closing(processes.in_parallel(calls, jobs, local))):
             yield done or batches[number].run()

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -19,6 +20,7 @@ from mdalib.methods.prediction import Prediction
 from mdalib.methods.question import Question
 from mdalib.similarity.graph import Matrix
 from mdalib.similarity.recipes import SIDES, Parsed, Recipe, parse
+from mdalib.threads import SMALL, one_thread
 
 REGISTRY: dict[str, type["Method"]] = {}
 
@@ -140,7 +142,7 @@ class Method:
         Prediction
             With `.scores` and `.top(disease)`.
         """
-        return Prediction(self.label, data, self.run(self.network(data, merge=True)))
+        return Prediction(self.label, data, self._run_alone(self.network(data, merge=True)))
 
     def trace(self, data: Associations) -> pd.Series:
         """What an iterative method tries to lower, round by round.
@@ -157,8 +159,13 @@ class Method:
         """
         network = self.network(data, merge=True)
         network.trace = []
-        self.run(network)
+        self._run_alone(network)
         return pd.Series(network.trace, pd.RangeIndex(1, len(network.trace) + 1, name="round"), float, self.name)
+
+    def _run_alone(self, network: Network) -> Matrix:
+        """Outside an evaluation, a large table gets every core."""
+        with one_thread() if network.data.known.size <= SMALL else nullcontext():
+            return self.run(network)
 
     def network(self, data: Associations, merge: bool = False) -> Network:
         """What `score` is given. With `merge`, the microbes that it cannot tell apart are computed once."""

@@ -11,7 +11,6 @@ import pandas as pd
 from mdalib import plots
 from mdalib.evaluation import protocols
 from mdalib.evaluation.runner import evaluate, labelled
-from mdalib.evaluation.workers import one_thread
 from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, registry
 from mdalib.methods.declaration import Range
@@ -96,8 +95,7 @@ class Tuner(Panel):
         shown = self._shown(self.methods[chosen], values)
         keys = {name: (chosen, method.label) for name, method in shown.items()}
         start = time.perf_counter()
-        with one_thread():
-            self._fits = {key: self._fits.get(key) or shown[name].fit(self.data) for name, key in keys.items()}
+        self._fits = {key: self._fits.get(key) or shown[name].fit(self.data) for name, key in keys.items()}
         fit_seconds = time.perf_counter() - start
         tops = pd.DataFrame({name: self._fits[key].top(disease, 10)["microbe"] for name, key in keys.items()})
         candidates = markup.words(f"Top candidates for {disease}") + markup.table(tops)

@@ -110,15 +110,15 @@ def test_a_users_method_is_always_run_as_it_is_now(small, fits, tmp_path):
     assert not list(tmp_path.rglob("*.folds"))
 
 
-@pytest.mark.parametrize("replaced", ["KATZHMDA.score", "katz"])
+@pytest.mark.parametrize("replaced", ["KATZBNRA.score", "normalise_rows"])
 def test_our_code_replaced_in_a_running_kernel_is_neither_read_from_the_cache_nor_kept(small, monkeypatch, replaced):
     monkeypatch.setattr(runner, "BATCH_SECONDS", 1e-4)
-    before = figures("KATZHMDA", small, "kfold", jobs=2)
+    before = figures("KATZBNRA", small, "kfold", jobs=2)
     with monkeypatch.context() as patch:
-        flat = {"katz": lambda diseases, known, *rest: 0 * known}.get(replaced, lambda self, network: 0 * network.known)
-        patch.setattr(f"mdalib.methods.path.katzhmda.{replaced}", flat)
-        assert figures("KATZHMDA", small, "kfold", jobs=2)["global_auc"].iloc[0] == 0.5
-    assert figures("KATZHMDA", small, "kfold", jobs=2).equals(before) and integrity.is_intact()
+        flat = {"normalise_rows": lambda known: 0 * known}.get(replaced, lambda self, network: 0 * network.known)
+        patch.setattr(f"mdalib.methods.local.katzbnra.{replaced}", flat)
+        assert figures("KATZBNRA", small, "kfold", jobs=2)["global_auc"].iloc[0] == 0.5
+    assert figures("KATZBNRA", small, "kfold", jobs=2).equals(before) and integrity.is_intact()
 
 
 @pytest.mark.filterwarnings("ignore::pandas.errors.ChainedAssignmentError")

@@ -87,7 +87,7 @@ def test_textbook_signatures(combined):
 def test_shuffled_votes_have_no_signature(combined):
     own = combined.at_site("gut").at_rank("genus").filter(disease="Colorectal Neoplasms").records
     own, rng = own.drop_duplicates(["study", "microbe"]), np.random.default_rng(0)
-    tables = (mda.Associations(own.assign(direction=rng.permutation(own["direction"]))) for _ in range(20))
+    tables = (mda.Associations(own.assign(direction=rng.permutation(list(own["direction"])))) for _ in range(20))
     assert sum(mda.signature("Colorectal Neoplasms", data=table)["fdr"].min() < 0.1 for table in tables) <= 2
 
 

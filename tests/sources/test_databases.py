@@ -115,7 +115,7 @@ def test_contrasts_against_the_sources_own_rows(combined):
 
 
 def test_a_direction_is_reversed_only_where_we_have_read_that_it_must_be(combined):
-    said = mda.load("bugsigdb").records.set_index(["contrast", "microbe"])["direction"].sort_index()
+    said = mda.load("bugsigdb").records.set_index(["contrast", "microbe"])["direction"].to_dict()
     assert said["bugsigdb:379/1", "Bifidobacterium"] == "decrease"  # commoner in the non-obese, who are group 1
     assert said["bugsigdb:629/1", "Fusobacterium nucleatum"] == "increase"  # in the tumour, whatever the groups' names
 

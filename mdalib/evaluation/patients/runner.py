@@ -21,6 +21,7 @@ from mdalib.evidence.associations import Associations
 from mdalib.methods import Method, Question
 from mdalib.names import asking
 from mdalib.scout.forecasting.forecaster import choice_of
+from mdalib.threads import one_thread
 
 
 def _aligned(given: pd.DataFrame, taxa: pd.DataFrame, label: str) -> pd.DataFrame:
@@ -76,7 +77,7 @@ class Task:
 
     def run(self) -> tuple[str, dict[str, Answer]]:
         start, signed = time.perf_counter(), self.method.signed or self.method.forecasts()
-        with workers.one_thread():
+        with one_thread():
             tables = self._scores(self.matrix) if self.matrix is not None else self._forecasts(self.questions or [])
         seconds, answers = (time.perf_counter() - start) / len(tables), {}
         for (cohort, taxa), table in zip(self.taxa.items(), tables, strict=True):
