@@ -66,9 +66,15 @@ def compared() -> None:
     publish("performance.md", "compared", pd.DataFrame.from_dict(rows, "index").rename_axis("HMDAD loocv"), 2)
 
 
+def warm_up(splits) -> None:
+    """Start the workers, and have each load the annotations and libraries, as the plain loop has."""
+    ours(mda.published(), splits.sample(8))
+    ours(["WMGHMDA", "BDSILP"], splits)
+
+
 def methods() -> None:
     splits, rows = mda.splits("hmdad"), {}
-    ours(mda.published(), splits.sample(8))  # the workers start, and load the annotations
+    warm_up(splits)
     for name in mda.published():
         mda.method(name).fit(splits.data)
         rows[name] = row(timed(refit_each, name, splits), timed(ours, [name], splits))
@@ -120,7 +126,7 @@ print(f"{time.process_time() - start:.0f} {peak:.1f}")
 
 def large() -> None:
     rows, refused, data = {}, [], mda.simulate(2000, 20000, 100000)
-    for name in mda.methods().index:
+    for name in mda.published():
         try:
             mda.method(name).network(data, merge=True)
         except mda.UserError:
@@ -130,7 +136,7 @@ def large() -> None:
         print(name, *rows[name], flush=True)
     rows[", ".join(refused)] = ["refuse at once", ""]
     table = pd.DataFrame(rows, index=["seconds on one core", "peak GB"]).T
-    publish("performance.md", "large", table.rename_axis("method"))
+    publish("performance.md", "large", table.rename_axis("published method"))
 
 
 def move(panel, control, value) -> None:
@@ -141,13 +147,14 @@ def move(panel, control, value) -> None:
 def sliders() -> None:
     """The time to the exact answer, and to any estimate before it, after a move of each method's last slider."""
     data, rows, estimates = mda.load("hmdad"), {}, []
-    ours(mda.published(), mda.splits(data).sample(8))  # the workers start, and load the annotations
-    for name in mda.published():
+    warm_up(mda.splits(data))
+    for name in [*mda.published(), "EASE", "RP3"]:
         panel = mda.widgets.tuner(data, [name])
         panel.output.observe(lambda page: "Estimate" in page["new"] and estimates.append(time.perf_counter()), "value")
         tunable = {control: allowed for control, allowed in mda.method(name).ranges().items() if allowed.tune}
         control = next(reversed(tunable), "microbe_similarity")
-        value = tunable[control].at(0.35) if tunable else "gip(bandwidth=2)"
+        values = [tunable[control].at(0.35), tunable[control].at(0.7)] if tunable else ["gip(bandwidth=2)"]
+        value = next(value for value in values if value != panel.controls[control].value)
         estimates.clear()
         start = time.perf_counter()
         move(panel, control, value)
