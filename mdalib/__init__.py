@@ -14,6 +14,7 @@ from mdalib.evaluation.runner import evaluate
 from mdalib.evaluation.several import benchmark, sensitivity
 from mdalib.evaluation.tasks import reference_task
 from mdalib.evaluation.tuning import tune
+from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
 from mdalib.exercises import check
@@ -30,6 +31,7 @@ from mdalib.signatures.confirmation import case_study
 from mdalib.signatures.enrichment import enrich, export_gmt
 from mdalib.signatures.known import signature
 from mdalib.signatures.measured import meta_analysis
+from mdalib.signatures.papers import Bibliography, papers
 from mdalib.signatures.replication import agreement
 from mdalib.similarity import similarity_matrix
 from mdalib.sources.bugsigdb.releases import update
@@ -44,7 +46,9 @@ from mdalib.sources.vocabulary import harmonise, unmatched
 __version__ = "0.4.0"
 __all__ = [
     "COMPARED",
+    "Answer",
     "Associations",
+    "Bibliography",
     "Cohorts",
     "Method",
     "Network",
@@ -74,6 +78,7 @@ __all__ = [
     "method",
     "methods",
     "not_found",
+    "papers",
     "parameter",
     "predict",
     "published",

@@ -3,11 +3,12 @@
 import ast
 import io
 import logging
+import re
 import runpy
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import cyclopts
 import pandas as pd
@@ -19,9 +20,8 @@ from mdalib.errors import UserError, unknown, whole_number
 from mdalib.evaluation.patients.results import usual_baseline
 from mdalib.evaluation.runner import labelled
 from mdalib.methods import Method, registry
-from mdalib.scout.candidates import MEANING
 from mdalib.scout.forecasting import answers
-from mdalib.sources.catalogue import parse_options
+from mdalib.sources.catalogue import CURRENT, parse_options
 from mdalib.sources.measured import cohorts_for
 from mdalib.tables import files
 
@@ -68,22 +68,29 @@ def _methods(names: tuple[str, ...], settings: dict[str, Any]) -> list[Method]:
     return [m.but(**{k: v for k, v in settings.items() if k in own}) for m, own in zip(made, takes, strict=True)]
 
 
+def _write(content: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.write(content)
+
+
 def _print(table: pd.DataFrame, data: mda.Associations | None = None) -> None:
     if data is not None and data.name == "simulated":
         table = table.assign(dataset=data.name)
     if sys.stdout.isatty():
         print(table.to_string(index=any(table.index.names), float_format="{:.4g}".format, na_rep="", max_colwidth=60))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
-        sys.stdout.write(text.to_csv(table))
+        _write(text.to_csv(table))
 
 
-def _first(table: pd.DataFrame, top: int | None) -> pd.DataFrame:
-    """The rows that were asked for; by default 20 in a terminal, and otherwise all."""
-    if top is None:
-        return table.head(20) if sys.stdout.isatty() else table
-    return table.head(whole_number("top", top, 1))
+def _print_answer(answer: pd.DataFrame, data: mda.Associations, top: int | None = None) -> None:
+    """A terminal gets the notes and the main columns. Anything else gets every column, and the notes go apart."""
+    top = top if top is None else whole_number("top", top, 1)
+    if sys.stdout.isatty():
+        print(answer.in_words(top, linked=True))
+        return
+    LOG.info("\n".join(answer.notes))
+    _print(answer if top is None else answer.head(top), data)
 
 
 @app.command
@@ -116,7 +123,7 @@ def run(
 def predict(
     disease: str,
     *,
-    dataset: str = "combined",
+    dataset: str = CURRENT,
     method: str = "Scout",
     top: int = 20,
     site: str | None = None,
@@ -133,7 +140,7 @@ def predict(
         dataset: A built-in name, or a file.
         method: A method's name, or a Python file that defines one.
         top: How many to list.
-        site: A group of body sites, such as gut or mouth.
+        site: A group of body sites such as gut, a specimen such as stool, or all. By default it is the main site.
         rank: A taxonomic rank, such as genus.
         new: The disease is a MeSH term that the data lacks. Scout only.
         by: Rank by the probability of a report, or by the forecast of a change in patients. Scout only.
@@ -147,9 +154,7 @@ def predict(
         table = mda.discover(data, **model.changes).new_disease(disease, site, n=top, rank=rank, by=by)
     else:
         table = mda.predict(disease, data, model, top, site, rank, by=by, restatements=restatements)
-    _print(table, data)
-    if "probability" in table:
-        LOG.info(MEANING)
+    _print_answer(table, data, top)
 
 
 @Parameter(name="*")
@@ -159,15 +164,15 @@ class Papers:
 
     Args:
         dataset: A built-in name, or a file.
-        site: A group of body sites, such as gut or mouth.
+        site: A group of body sites such as gut, a specimen such as stool, or all. By default it is the main site.
         assay: Such as 16S or shotgun.
         since: The first year.
         until: The last year.
         min_cases: The fewest patients in a comparison.
-        without: PubMed ids to leave out, such as your own paper's.
+        without: PubMed ids or DOIs to leave out, such as your own paper's.
     """
 
-    dataset: str = "combined"
+    dataset: str = CURRENT
     site: str | None = None
     assay: str | None = None
     since: int | None = None
@@ -184,24 +189,59 @@ ALL_PAPERS = Papers()
 
 
 @app.command
-def signature(disease: str, *, rank: str | None = None, top: int | None = None, papers: Papers = ALL_PAPERS) -> None:
+def signature(
+    disease: str | None = None,
+    *,
+    microbe: str | None = None,
+    rank: str | None = None,
+    top: int | None = None,
+    papers: Papers = ALL_PAPERS,
+) -> None:
     """List the taxa that papers report up or down in a disease, the best supported first.
 
     Args:
         disease: A name, synonym or abbreviation.
+        microbe: List the diseases that report this microbe.
         rank: A taxonomic rank, such as genus.
         top: How many to list; by default 20 in a terminal, and otherwise all.
     """
     options = papers.options()
-    table = mda.signature(disease, rank=rank, **options)
-    LOG.info(table.attrs["told"])
-    if sys.stdout.isatty():
-        pooled = ["cohorts", "pooled", "i2"] if table["cohorts"].any() else []
-        table = table[[*table.loc[:, "microbe":"participants"], *pooled, "studies"]]
-    _print(_first(table, top), options["data"])
+    _print_answer(mda.signature(disease, microbe=microbe, rank=rank, **options), options["data"], top)
 
 
-def _own_cohort(typed: str, disease: str, site: str, data: mda.Associations) -> mda.Cohorts:
+@app.command(name="papers")
+def cite(
+    *asked: str,
+    microbe: str | None = None,
+    rank: str | None = None,
+    top: int | None = None,
+    format: Literal["table", "bibtex", "ris"] = "table",
+    papers: Papers = ALL_PAPERS,
+) -> None:
+    """List the papers behind a signature, or write them for a reference manager.
+
+    Args:
+        asked: A disease; or PubMed ids or DOIs.
+        microbe: Only the papers on this microbe.
+        rank: A taxonomic rank, such as genus.
+        top: Only the papers behind this many of the signature's first rows.
+        format: A table, BibTeX or RIS.
+    """
+    options = papers.options()
+    if asked and all(re.search(r"(?<![A-Z\d])\d{5,}|10\.\d{4,9}/|^\w+:\d+$", name) for name in asked):
+        cited = mda.papers(asked, options["data"])
+    else:
+        known = mda.signature(" ".join(asked) or None, microbe=microbe, rank=rank, **options)
+        LOG.info("\n".join(known.notes))
+        cited = mda.papers(known if top is None else known.head(whole_number("top", top, 1)))
+    if format == "table":
+        _print_answer(cited, options["data"], len(cited) or None)
+    else:
+        LOG.info("\n".join(cited.notes))
+        _write(str(cited.to_bibtex() if format == "bibtex" else cited.to_ris()))
+
+
+def _own_cohort(typed: str, disease: str, site: str | None, data: mda.Associations) -> mda.Cohorts:
     path, _, settings = typed.partition("::")
     options: dict[str, Any] = {"disease": disease, "site": site} | parse_options(settings)
     for size in ("n_cases", "n_controls"):
@@ -215,19 +255,19 @@ def _own_cohort(typed: str, disease: str, site: str, data: mda.Associations) -> 
 def forecast(
     disease: str,
     *,
-    site: str = "gut",
+    site: str | None = None,
     rank: str = "genus",
     top: int | None = None,
     level: float = 0.8,
     without: list[str] | None = None,
     cohort: list[str] | None = None,
-    dataset: str = "combined",
+    dataset: str = CURRENT,
 ) -> None:
     """Forecast each taxon's change in a new case-control study, the surest direction first.
 
     Args:
         disease: A name, synonym or abbreviation; any MeSH disease will do.
-        site: A group of body sites. The public cohorts are all from the gut.
+        site: A group of body sites, or a specimen. By default it is the disease's main site.
         rank: A taxonomic rank. Cohorts have measured species and genus.
         top: How many to list; by default 20 in a terminal, and otherwise all.
         level: The probability that the interval holds a new study's true effect.
@@ -238,8 +278,8 @@ def forecast(
     data = mda.dataset(dataset)
     cohorts = sum((_own_cohort(typed, disease, site, data) for typed in cohort or ()), cohorts_for(data))
     table = mda.forecast(disease, site, rank, level=level, without=without, data=data, cohorts=cohorts)
-    LOG.info("%s %s", table.attrs["told"], answers.MEANING)
-    _print(_first(table.loc[:, "microbe":"down"] if sys.stdout.isatty() else table, top), data)
+    table.notes = [*table.notes, answers.MEANING]
+    _print_answer(table, data, top)
 
 
 @app.command
@@ -276,11 +316,7 @@ def compare(
     }
     options = papers.options() | {name: value for name, value in given.items() if value is not None}
     table = (mda.not_found if not_found else mda.compare)(file, disease, **options)
-    if not not_found:
-        LOG.info(table.attrs["told"])
-    if sys.stdout.isatty() and not not_found:
-        table = table[["microbe", "direction", "verdict", "up", "down", "generic", "genus_verdict", "studies"]]
-    _print(table, options["data"])
+    _print_answer(table, options["data"], len(table) or None)
 
 
 @app.command
@@ -352,10 +388,10 @@ def datasets() -> None:
 
 @app.command
 def update(source: str = "latest") -> None:
-    """Fetch a newer BugSigDB, for `--dataset combined::bugsigdb=latest`. The pinned copy stays the default.
+    """Fetch a newer BugSigDB, for all later questions about the literature. Benchmarks keep the pinned copy.
 
     Args:
-        source: The maintainers' newest export by default; or a release's Zenodo number, an address or a file.
+        source: The maintainers' newest export by default; or a commit, a Zenodo number or DOI, an address or a file.
     """
     path = mda.update(source)
     versions = {"pinned": mda.load("bugsigdb"), "latest": mda.load("bugsigdb", bugsigdb="latest")}
@@ -364,7 +400,11 @@ def update(source: str = "latest") -> None:
         for name, data in versions.items()
     ]
     _print(pd.DataFrame(rows, columns=["bugsigdb", "dataset", "papers", "diseases", "pairs", "records"]))
-    LOG.info("Use it with --dataset combined::bugsigdb=latest. To repeat your results later, keep a copy of %s", path)
+    LOG.info(
+        "Questions now use it, and --dataset combined::bugsigdb=latest gives it to a benchmark. "
+        "To repeat your results later, keep a copy of %s",
+        path,
+    )
 
 
 @app.command

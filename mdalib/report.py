@@ -3,7 +3,6 @@
 import ast
 import json
 import logging
-import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,10 +44,6 @@ def _check_injected() -> None:
             for name in assigned(cell):
                 if name not in declared:
                     raise unknown("parameter", name, declared)
-
-
-def _file_name(name: str) -> str:
-    return re.sub(r"[^\w-]+", "_", name)[:40]
 
 
 class Report:
@@ -102,10 +97,11 @@ class Report:
         """A table that takes the first one's place, such as an upload, gets a folder of its own inside."""
         self._data, self.folder = data, self._home
         if data.checksum != self._first.checksum:
-            self.folder = self._home / f"{_file_name(data.name)}-{data.checksum[:6]}"
+            self.folder = self._home / f"{text.file_name(data.name)}-{data.checksum[:6]}"
             self.say(f"The results for {data.name} go to {self.folder}.")
         self._used: dict[str, str] = {}
         self._versions: dict[str, dict[str, str]] = {}
+        self._question = ""
         self._noted(data)
         self._set_aside_other_results()
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -119,13 +115,31 @@ class Report:
             return
         owner, checksum = next(iter(record["data"].items()))
         owner, same_file = next(iter(record.get("file", {})), owner), record.get("file", {}) == self._file
+        if checksum == self.data.checksum and same_file:
+            self._question = record.get("question", "")
+        else:
+            self._set_aside(owner)
+
+    def _set_aside(self, owner: str) -> None:
         saved = [path for path in self.folder.iterdir() if path.is_file()]
-        if (checksum != self.data.checksum or not same_file) and len(saved) > 1:
-            aside = storage.unused_beside(self.folder, _file_name(owner))
+        if len(saved) > 1:
+            aside = storage.unused_beside(self.folder, text.file_name(owner))
             aside.mkdir()
             for path in saved:
                 path.rename(aside / path.name)
             self.say(f"The earlier results, for {owner}, are now in {aside}.")
+
+    def about(self, *question: str | None) -> str:
+        """Say what the results are about, such as a disease and a site, and get that as a name for files.
+
+        The results for another question are moved aside, so that none is overwritten or taken for the new one's.
+        """
+        name = text.file_name(*question)
+        if name != self._question:
+            self._set_aside(self._question or "an earlier question")
+        self._question = name
+        self._record()
+        return name
 
     def size(self, quick: T, normal: T, full: T) -> T:
         """One of three, by `effort`."""
@@ -172,7 +186,8 @@ class Report:
 
     def table(self, name: str, table: pd.DataFrame | pd.Series, data: Associations | str | None = None) -> pd.DataFrame:
         """Save a table as CSV, labelled with its data set, and return it for display. Timings are left out."""
-        table = pd.DataFrame(table).drop(columns="seconds", errors="ignore").assign(dataset=self._name(data))
+        table = table.to_frame() if isinstance(table, pd.Series) else table
+        table = table.drop(columns="seconds", errors="ignore").assign(dataset=self._name(data))
         storage.write_text(self.folder / f"{name}.csv", text.to_csv(table.round(10)))
         self._record()
         return table
@@ -204,5 +219,6 @@ class Report:
     def _record(self) -> None:
         record = {"seed": self.seed, "effort": self.effort, "data": self._used, "files": downloads.USED}
         record |= {"file": self._file} if self._file else {}
+        record |= {"question": self._question} if self._question else {}
         record["releases"] = list(self._versions.values())
         storage.write_text(self.folder / "record.json", json.dumps(record, indent=1))

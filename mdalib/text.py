@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -41,11 +42,29 @@ def inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
+def latex(content: str) -> str:
+    """Text that LaTeX prints as it is."""
+    named = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    named |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "<": r"\textless{}", ">": r"\textgreater{}"}
+    return content.translate(str.maketrans(named | {mark: f"\\{mark}" for mark in "&%$#_"}))
+
+
+def file_name(*words: object) -> str:
+    """Some words as the name of a file, such as "Parkinson_Disease-gut"."""
+    return "-".join(re.sub(r"[^\w-]+", "_", str(word))[:40] for word in words if word)
+
+
 def to_csv(table: pd.DataFrame) -> str:
     """A table as CSV that is safe to open in a spreadsheet. An unnamed index of numbers is left out."""
     labelled = any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)
     safe = table.astype(object).map(inert).rename(index=inert, columns=inert)
     return safe.to_csv(index=labelled, lineterminator="\n")
+
+
+def in_a_list(items: Iterable[str]) -> str:
+    """Items as a sentence lists them: "gut, mouth and skin"."""
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def counted(number: int, noun: str) -> str:

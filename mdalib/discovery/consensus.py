@@ -9,14 +9,15 @@ from mdalib.evaluation.runner import labelled
 from mdalib.evidence.associations import Associations
 from mdalib.methods.prediction import ranked
 from mdalib.methods.registry import MethodLike
-from mdalib.sources.catalogue import dataset
+from mdalib.names import causes
+from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.ties import chance_within, standing
 
 
 def consensus(
     disease: str,
     methods: Iterable[MethodLike] = ("Scout", "RP3", "EASE"),
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     n: int = 20,
 ) -> pd.DataFrame:
     """Candidates by their mean reciprocal place, with each method's place and the share that put it in their top n.
@@ -27,7 +28,7 @@ def consensus(
         A name, synonym, abbreviation or MeSH identifier.
     methods : list, optional
         Methods or their names; a dict gives them your own labels.
-    data : Associations or str, default "combined"
+    data : Associations or str, default "current"
         The table of associations, or its name.
     n : int, default 20
         How many to list.
@@ -44,7 +45,8 @@ def consensus(
     """
     data, n = dataset(data), whole_number("n", n, 1)
     choice = data.ask(disease)
-    unknown, places, inside = ~data.known_for(choice), {}, []
+    defining = causes.among(causes.of(choice.mesh_id), data.microbe_info["lineage"])
+    unknown, places, inside = ~data.known_for(choice) & ~defining, {}, []
     for label, method in labelled(methods).items():
         scores = method.fit(data).of(choice)[unknown]
         above, group = standing(scores, scores)

@@ -12,10 +12,12 @@ import pandas as pd
 
 from mdalib import storage, text
 from mdalib.errors import UserError, choose, unknown
+from mdalib.evidence.answers import Answer, answer, papers_in_words
 from mdalib.evidence.columns import DECREASE, DETAILS, INCREASE, OF_DISEASE, OF_MICROBE, OF_RECORD, STANDARD, typed
 from mdalib.evidence.contrasts import Findings, details_in
+from mdalib.evidence.filters import Filters
 from mdalib.evidence.provenance import Ledger, Version
-from mdalib.evidence.votes import tally
+from mdalib.evidence.votes import WHO_VOTES, count, paper_votes, studies_of
 from mdalib.limits import check_size
 from mdalib.names import asking, sites
 from mdalib.names.ranks import RANKS
@@ -54,6 +56,8 @@ class Associations:
         Each record's kind of comparison, group sizes and assay; by default from columns of `records`.
     versions : tuple, optional
         The databases in it that are not the pinned copies.
+    references : DataFrame, optional
+        Each study's title, author, year, journal and DOI, as far as they are known.
 
     Examples
     --------
@@ -71,8 +75,9 @@ class Associations:
         ledger: Ledger | None = None,
         details: pd.DataFrame | None = None,
         versions: tuple[Version, ...] = (),
+        references: pd.DataFrame | None = None,
     ) -> None:
-        self.name, self.ledger, self.versions = name, ledger, versions
+        self.name, self.ledger, self.versions, self.references = name, ledger, versions, references
         self._disease_info = _entities("disease", OF_DISEASE, records, diseases)
         self._microbe_info = _entities("microbe", OF_MICROBE, records, microbes)
         check_size(*self.shape)
@@ -97,7 +102,8 @@ class Associations:
     def with_records(self, records: pd.DataFrame, name: str | None = None, **options: Any) -> "Associations":
         """A new table from some of `self.records`, changed or not. By its index, each keeps its contrast's details."""
         details = self._findings.table(DETAILS).loc[records.index]
-        return Associations(records, name or self.name, details=details, versions=self.versions, **options)
+        options |= {"versions": self.versions, "references": self.references}
+        return Associations(records, name or self.name, details=details, **options)
 
     @property
     def title(self) -> str:
@@ -172,7 +178,7 @@ class Associations:
         details = self._findings.table(tuple(name for name in DETAILS if name not in self._records))
         return self.stamp(self._records.join(details))
 
-    def votes(self, by_site: bool = True) -> pd.DataFrame:
+    def votes(self, by_site: bool = True) -> Answer:
         """How many papers report each microbe up, down or both ways in each disease, and at each group of sites.
 
         Parameters
@@ -182,11 +188,18 @@ class Associations:
 
         Returns
         -------
-        DataFrame
-            A row for each finding.
+        Answer
+            A row for each finding, with the `direction` of most votes and its `strength`.
         """
+        votes, keys = self._paper_votes(by_site), ["disease", "site", "microbe"] if by_site else ["disease", "microbe"]
+        table = count(votes, keys).join(studies_of(votes, keys), on=keys)
+        notes = [f"This rests on {papers_in_words(self.fields(('study', 'year')))} in {self.title}.", WHO_VOTES]
+        shown = [*keys, "direction", "strength", "up", "down", "studies"]
+        return answer(self.stamp(table), notes, shown, self.references, self._contrasts)
+
+    def _paper_votes(self, by_site: bool) -> pd.DataFrame:
         records = self._findings.table(("disease", "site", "microbe", "study", "direction", "comparison"))
-        return self.stamp(tally(records, by_site))
+        return paper_votes(records, by_site)
 
     @cached_property
     def known(self) -> np.ndarray:
@@ -199,7 +212,7 @@ class Associations:
     @cached_property
     def leanings(self) -> np.ndarray:
         """For each pair, 1 if most of its papers report an increase, -1 if most report a decrease, and else 0."""
-        votes, leanings = self.votes(by_site=False), np.zeros(self.shape)
+        votes, leanings = count(self._paper_votes(by_site=False), ["disease", "microbe"]), np.zeros(self.shape)
         pairs = self.diseases.get_indexer(votes["disease"]), self.microbes.get_indexer(votes["microbe"])
         leanings[pairs] = votes["direction"].map({INCREASE: 1, DECREASE: -1}).fillna(0)
         leanings.flags.writeable = False
@@ -244,6 +257,7 @@ class Associations:
         for derived in (*_TABLES, *_CHECKSUMS):
             vars(part).pop(derived, None)
         part.ledger, part.rows, part.columns = None, self.rows[keep], self.columns[keep]
+        part.references = None
         part._findings = self._findings.subset(keep)
         if diseases is not None:
             part._disease_info, part.rows = self._disease_info[diseases], (diseases.cumsum() - 1)[part.rows]
@@ -287,25 +301,27 @@ class Associations:
                 return list(self.ask(typed).members)
             if column == "microbe":
                 return list(self.microbes[self.find_microbe(typed)])
-            if column == "site" and text.fold(str(typed)) in sites.patterns():
-                return [site for site in spelt if text.fold(typed) in sites.groups(site)]
+            if column == "site" and text.fold(str(typed)) in (*sites.patterns(), *sites.specimen_patterns()):
+                return list(Filters(*sites.meant(typed)).keep(pd.DataFrame({"site": list(spelt)}))["site"])
         return [spelt[choose(column, typed, spelt)]]
 
     def at_site(self, site: str) -> "Associations":
-        """The records from one group of body sites, such as "gut" or "mouth".
+        """The records from one group of body sites, or from one specimen.
 
         Parameters
         ----------
         site : str
-            A group of body sites, such as "gut" or "mouth".
+            A group of body sites, such as "gut"; a specimen, such as "stool"; or "all".
 
         Returns
         -------
         Associations
             A new table.
         """
-        group, records = sites.group(site), self.records
-        return self._view(records[sites.in_group(self._column(records, "site"), group)], f"site {site!r}")
+        filters, records = Filters(*sites.meant(site)), self.records
+        if filters != Filters():
+            self._column(records, "site")
+        return self._view(filters.keep(records), f"site {site!r}")
 
     def at_rank(self, rank: str) -> "Associations":
         """Records at a rank, with those below it counted for their ancestor and those above it left out.

@@ -17,7 +17,7 @@ MEASURED_RANKS = ("species", "genus")
 COMMON = 0.1  # the share of a cohort's samples that must hold a taxon, for its test to mean much
 TABLE = (
     *("cohort", "study", "disease", "site", "cases", "controls", "assay", "source", "year"),
-    *("disease_id", "includes", "subjects", "papers", "pooled_in"),
+    *("disease_id", "includes", "subjects", "papers", "pooled_in", "specimen"),
 )
 EFFECTS = ("cohort", "microbe", "rank", "effect", "se", "z", "prevalence", "lineage")
 

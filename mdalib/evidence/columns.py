@@ -16,6 +16,8 @@ OF_DISEASE = ("disease_id",)
 OF_MICROBE = ("rank", "lineage", "taxid")
 
 STANDARD = ("disease", "microbe", *OF_RECORD, *OF_MICROBE, *OF_DISEASE)
+# What a reference list needs of a paper, beside its `study`.
+OF_PAPER = ("title", "author", "year", "journal", "doi")
 WHOLE_NUMBERS = ("year", "release", "taxid", "cases", "controls")
 
 INCREASE, DECREASE = "increase", "decrease"

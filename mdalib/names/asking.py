@@ -74,7 +74,10 @@ def _lacking(name: str, term: Term, ids: pd.Series, table: str) -> UserError:
     known = f"{name!r} is a real disease ({term.heading} in MeSH), but {table} has no record of it"
     if len(nearest):
         return NoRecord(f"{known}; it has the wider {' or '.join(map(repr, nearest[:3]))}.")
-    return NoRecord(f"{known}; Scout can still predict for it, with --new or `new_disease`.")
+    return NoRecord(
+        f"{known}; the forecast of notebook 16 still says what a study of it should find "
+        "(on the command line, `mdalib forecast`, or `mdalib predict --new` for candidates)."
+    )
 
 
 def _words(name: str) -> set[str]:

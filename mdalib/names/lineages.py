@@ -63,4 +63,7 @@ def joined(by_rank: dict[str, object]) -> str:
     for rank in (rank for rank in LETTERS if rank in cells):
         cell = cells[rank]
         parts.append(f"{LETTERS[rank]}__{re.sub(f'^{_PREFIX}__', '', cell.strip()) if isinstance(cell, str) else ''}")
+    # 16S seldom tells species apart, so a genus beside an empty cell for the species is that genus.
+    if len(parts) > 1 and parts[-1] == "s__" and parts[-2] != "g__":
+        parts.pop()
     return ";".join(parts)

@@ -1,4 +1,4 @@
-"""Body sites, as the sources spell them, sorted into a few groups."""
+"""Body sites, as the sources spell them, sorted into a few groups and specimens."""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ import pandas as pd
 
 from mdalib import storage
 from mdalib.errors import choose
+
+ALL = "all"
 
 
 @cache
@@ -28,6 +30,33 @@ def groups(site: object) -> tuple[str, ...]:
 def group(site: str, among: Iterable[str] | None = None) -> str:
     """The group that a person means by "gut", "stool" or "oral"."""
     return choose("site", next(iter(groups(str(site))), site), patterns() if among is None else among)
+
+
+@cache
+def specimen_patterns() -> dict[str, re.Pattern[str]]:
+    """Each specimen, and the pattern of the sites that name it."""
+    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in storage.table("specimens.csv").to_numpy()}
+
+
+@cache
+def specimens(site: object) -> tuple[str, ...]:
+    """The specimens that a site names: stool for "Feces", and none for "Colon"."""
+    if not isinstance(site, str):
+        return ()
+    return tuple(name for name, pattern in specimen_patterns().items() if pattern.search(site))
+
+
+def meant(typed: str) -> tuple[str | None, str | None]:
+    """The group and the specimen that a person means. "gut" names no specimen, "biopsy" no group, and "all" neither."""
+    typed = str(typed).strip()
+    if not groups(typed) and not specimens(typed):
+        choose("site", typed, [ALL, *patterns(), *specimen_patterns()])
+    return next(iter(groups(typed)), None), next(iter(specimens(typed)), None)
+
+
+def of_specimen(sites: pd.Series, name: str) -> pd.Series:
+    """Whether each site names a specimen."""
+    return sites.isin([site for site in sites.unique() if name in specimens(site)])
 
 
 def present(sites: Iterable[object]) -> list[str]:

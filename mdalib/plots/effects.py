@@ -54,7 +54,7 @@ def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
-    """A forecast's first rises and falls, `n` in all, with their intervals and the part that many diseases share.
+    """A forecast's first `n` taxa, with their intervals and the part that many diseases share.
 
     Parameters
     ----------
@@ -76,8 +76,8 @@ def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
     """
     if "shared" not in table:
         raise UserError("This figure is of a table from mda.forecast; for a meta-analysis, use plots.forest.")
-    top = table.groupby(table["effect"] > 0).head(-(-n // 2)).sort_values("effect", ascending=False)
-    ax, places = axes(ax, 7.8, 1.4 + 0.22 * len(top)), np.arange(len(top))
+    top = table.head(n).sort_values("effect", ascending=False)
+    ax, places = axes(ax, 8.6, 1.4 + 0.22 * len(top)), np.arange(len(top))
     shades = np.where(top["effect"] > 0, UP, DOWN)
     ax.barh(places, top["shared"], 0.62, color=NEUTRAL[1], alpha=0.7)
     ax.hlines(places, top["low"], top["high"], colors=list(shades), linewidth=1.3)

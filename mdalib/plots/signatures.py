@@ -1,6 +1,7 @@
 """What the papers report, and a user's hits against it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,23 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from mdalib.errors import UserError
-from mdalib.signatures.comparison import UNRESOLVED
+from mdalib.evidence import citations
+from mdalib.names import familiar
+from mdalib.signatures import verdicts
 from mdalib.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, axes, plain, titled
 
 UP, DOWN = RED, BLUE
-VERDICTS = {"replicates": GREEN, "contradicts": PINK, "disputed": ORANGE, "new": "#AAB4C0"}
+VERDICTS = {
+    **dict(zip(verdicts.BY_PAPERS, (GREEN, PINK, ORANGE), strict=True)),
+    "other evidence agrees": "#A5DCC8",
+    "other evidence disagrees": "#EBCADC",
+    "nothing to compare with": "#AAB4C0",
+}
 
 
-def taxa_down_the_side(ax: Axes, names: pd.Series | list[str]) -> None:
-    ax.set_yticks(range(len(names)), [plain(name, 36) for name in names], fontsize=8.5, style="italic")
+def taxa_down_the_side(ax: Axes, names: pd.Series | list[str], marks: Iterable[str] = (), italic: bool = True) -> None:
+    labels = [plain(familiar.with_former(name), 58) + mark for name, mark in zip_longest(names, marks, fillvalue="")]
+    ax.set_yticks(range(len(names)), labels, fontsize=8.5, style="italic" if italic else "normal")
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
 
@@ -50,6 +59,14 @@ def _vote_key() -> list[Patch]:
     ]
 
 
+def _rows_and_subject(signature: pd.DataFrame) -> tuple[str, str]:
+    """The column that names a signature's rows, and what it is the signature of."""
+    if signature.empty:
+        raise UserError("There is no row to draw.")
+    rows, subject = ("disease", "microbe") if signature.columns[0] == "disease" else ("microbe", "disease")
+    return rows, signature[subject].iloc[0]
+
+
 def votes(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
     """The papers for a rise and a fall of a signature's first `n` taxa. A star marks an FDR below 0.05.
 
@@ -71,13 +88,13 @@ def votes(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
     --------
     >>> ax = mda.plots.votes(mda.signature("colorectal cancer", "gut", "genus"))
     """
-    top = signature.head(n)
+    top, (rows, subject) = signature.head(n), _rows_and_subject(signature)
     top = top.iloc[np.argsort(top["down"] - top["up"], kind="stable")]
-    ax = axes(ax, 7.2, 1.3 + 0.22 * len(top))
+    ax = axes(ax, 8, 1.3 + 0.22 * len(top))
     _vote_bars(top, ax)
-    taxa_down_the_side(ax, top["microbe"] + np.where(top["fdr"] < 0.05, " *", ""))
+    taxa_down_the_side(ax, top[rows], np.where(top["fdr"] < 0.05, " *", ""), italic=rows == "microbe")
     legend_beside(ax, [*_vote_key(), Patch(alpha=0, label="* FDR below 0.05")])
-    return titled(ax, top["disease"].iloc[0], "Papers")
+    return titled(ax, subject, "Papers")
 
 
 def papers(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:
@@ -110,14 +127,17 @@ def papers(signature: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes
         raise UserError("These records name no paper.")
     table = pd.DataFrame(tiles, columns=["row", "study", "shade"])
     studies = table["study"].value_counts().index
-    ax = axes(ax, min(4.2 + 0.16 * len(studies), 13), 1.9 + 0.2 * len(top))
+    ax = axes(ax, min(5 + 0.16 * len(studies), 13), 2.2 + 0.2 * len(top))
     ax.barh(table["row"], 0.86, 0.86, studies.get_indexer(table["study"]) - 0.43, color=table["shade"])
-    shown = studies if len(studies) <= 70 else []
-    ax.set_xticks(range(len(shown)), [plain(study, 16) for study in shown], rotation=90, fontsize=7)
+    shown = citations.labels(studies if len(studies) <= 70 else [], getattr(signature, "_references", None))
+    ax.set_xticks(range(len(shown)), [plain(label, 22) for label in shown.values()], rotation=90, fontsize=7)
+    for tick, study in zip(ax.get_xticklabels(), shown, strict=True):
+        tick.set_url(citations.address(study))  # a link in the saved SVG
     ax.set_xlim(-0.6, len(studies) - 0.4)
-    taxa_down_the_side(ax, top["microbe"])
+    rows, subject = _rows_and_subject(top)
+    taxa_down_the_side(ax, top[rows], italic=rows == "microbe")
     legend_beside(ax, [*_vote_key()[:2], Patch(color=GREY, label="both ways")])
-    return titled(ax, top["disease"].iloc[0], f"{len(studies)} papers")
+    return titled(ax, subject, f"{len(studies)} papers")
 
 
 def diseases(signatures: list[pd.DataFrame], n: int = 5, ax: Axes | None = None) -> Axes:
@@ -142,7 +162,7 @@ def diseases(signatures: list[pd.DataFrame], n: int = 5, ax: Axes | None = None)
     >>> ax = mda.plots.diseases([mda.signature(name, "gut", "genus") for name in ("IBD", "colorectal cancer")])
     """
     taxa = pd.Index(pd.concat([signature["microbe"].head(n) for signature in signatures]).unique())
-    ax = axes(ax, 3.8 + 0.5 * len(signatures), 2.4 + 0.24 * len(taxa))
+    ax = axes(ax, 4.8 + 0.5 * len(signatures), 2.4 + 0.24 * len(taxa))
     table = pd.concat([signature.assign(place=place) for place, signature in enumerate(signatures)])
     table = table[table["microbe"].isin(taxa) & (table["up"] + table["down"] > 0)]
     total = table["up"] + table["down"]
@@ -184,23 +204,31 @@ def against_literature(comparison: pd.DataFrame, n: int = 30, ax: Axes | None = 
     >>> mine = pd.DataFrame({"taxon": ["Fusobacterium"], "log2FC": [2.1], "q": [0.001]})
     >>> ax = mda.plots.against_literature(mda.compare(mine, "colorectal cancer"))
     """
-    resolved = comparison[comparison["verdict"] != UNRESOLVED]
+    resolved = comparison[comparison["verdict"] != verdicts.UNRESOLVED]
     if resolved.empty:
         raise UserError("There is no hit to draw.")
     best = (resolved["up"] + resolved["down"]).nlargest(n).index
     top = resolved.loc[best].sort_values("effect", ascending=False)
-    ax = axes(ax, 8.6, 1.5 + 0.22 * len(top))
+    ax = axes(ax, 9.4, max(1.5 + 0.22 * len(top), 2.6))
+    indirect = (verdicts.BY_COHORTS, verdicts.BY_GENUS, verdicts.BY_RECORDS)
+    kinds = top["verdict"].where(top["verdict"].isin(verdicts.BY_PAPERS), "nothing to compare with")
+    kinds = kinds.mask(top["verdict"].isin([words[0] for words in indirect]), "other evidence agrees")
+    kinds = kinds.mask(top["verdict"].isin([words[1] for words in indirect]), "other evidence disagrees")
     reach = top["effect"].abs().replace(np.inf, np.nan).max()
-    ax.barh(range(len(top)), top["effect"].clip(-reach, reach), 0.72, color=top["verdict"].map(VERDICTS))
+    ax.barh(range(len(top)), top["effect"].clip(-reach, reach), 0.72, color=kinds.map(VERDICTS))
     ax.axvline(0, color="black", linewidth=0.7)
     is_a_part = (top["rank"] == "family") & (top.get("match") == "broader")
-    taxa_down_the_side(ax, top["microbe"] + np.where(is_a_part, " (part)", ""))
+    taxa_down_the_side(ax, top["microbe"], np.where(is_a_part, " (part)", ""))
+    key = [Patch(color=shade, label=kind) for kind, shade in VERDICTS.items() if kind in set(kinds)]
+    if not top[["up", "down"]].any(axis=None):
+        legend_beside(ax, key)
+        return titled(ax, "Your hits, of which no paper reports any", "Effect in patients")
 
     halves = ax.get_subplotspec().subgridspec(1, 2)  # type: ignore[union-attr]
     ax.set_subplotspec(halves[0])
     right = axes(ax.figure.add_subplot(halves[1], sharey=ax))
     _vote_bars(top, right)
     right.tick_params(axis="y", labelleft=False, length=0)
-    legend_beside(right, [*(Patch(color=shade, label=verdict) for verdict, shade in VERDICTS.items()), *_vote_key()])
+    legend_beside(right, [*key, *_vote_key()])
     titled(right, top["disease"].iloc[0], "Papers")
     return titled(ax, "Your hits", "Effect in patients")

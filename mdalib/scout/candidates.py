@@ -10,11 +10,13 @@ import scipy
 
 from mdalib import storage
 from mdalib.errors import UserError, choose
+from mdalib.evidence.answers import Answer, answer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
+from mdalib.evidence.selection import NO_NEWS, Selection
 from mdalib.evidence.votes import UNKNOWN_SITE
 from mdalib.methods.prediction import ranked
-from mdalib.names import asking, extensions, sites
+from mdalib.names import asking, causes, extensions, sites
 from mdalib.names.ranks import RANKS
 from mdalib.scout import explanations
 from mdalib.scout.features import Queries
@@ -22,7 +24,7 @@ from mdalib.scout.forecasting import detection
 from mdalib.scout.forecasting.forecaster import forecaster
 from mdalib.scout.scout import Scout
 from mdalib.sources import healthy
-from mdalib.sources.catalogue import dataset
+from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.sources.measured import cohorts_for
 
 MEANING = (
@@ -30,6 +32,7 @@ MEANING = (
     "anything for the disease."
 )
 ORDERS = ("probability", "forecast")
+SHOWN = ["microbe", "probability", "direction", "effect", "site", "rank", "reasons"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,6 @@ class _Wanted:
     """Which candidates to list, and in what order."""
 
     n: int
-    site: str | None
     rank: str | None
     specific: bool
     by: str
@@ -86,7 +88,7 @@ class Discovery:
         n : int, default 20
             How many to list.
         site : str, optional
-            A group of body sites, such as "gut" or "mouth".
+            A group of body sites, a specimen, or "all". By default it is the disease's main site.
         rank : str, optional
             A taxonomic rank, such as "genus".
         specific : bool, default False
@@ -101,8 +103,8 @@ class Discovery:
         DataFrame
             A row for each candidate, the best first.
         """
-        choice = self.data.ask(disease)
-        return self._answer(choice, self._query(choice), _Wanted(n, site, rank, specific, by, restatements))
+        selection, choice = Selection(self.data, disease, site), self.data.ask(disease)
+        return self._answer(selection, self._query(choice), _Wanted(n, rank, specific, by, restatements))
 
     def every_disease(self, n: int = 10) -> pd.DataFrame:
         """The best `n` candidates of each disease, in one table.
@@ -117,7 +119,7 @@ class Discovery:
         DataFrame
             As from `microbes`.
         """
-        lists = pd.concat([self.microbes(name, n) for name in self.data.diseases], ignore_index=True)
+        lists = pd.concat([pd.DataFrame(self.microbes(name, n)) for name in self.data.diseases], ignore_index=True)
         return lists[["disease", *lists.columns.drop("disease")]]
 
     def new_disease(
@@ -165,7 +167,7 @@ class Discovery:
             known[self.data.find_microbe(name)] = 1
         query = self._evidence.new_query(term.mesh_id if term else None, known)
         choice = asking.Choice(term.heading, term.mesh_id, ()) if term else asking.Choice("a new disease", None, ())
-        return self._answer(choice, query, _Wanted(n, site, rank, specific, by, restatements))
+        return self._answer(Selection(self.data, choice, site), query, _Wanted(n, rank, specific, by, restatements))
 
     def diseases(self, microbe: str, n: int = 20) -> pd.DataFrame:
         """The diseases that a microbe is most likely to be reported for next.
@@ -184,7 +186,9 @@ class Discovery:
         """
         columns = self.data.find_microbe(microbe)
         column, known = columns[0], self.data.known[:, columns].sum(axis=1) > 0
-        known |= asking.over_any(self.data.disease_info["disease_id"], known)
+        ids, lineage = self.data.disease_info["disease_id"], self.data.microbe_info["lineage"].iloc[[column]]
+        known |= [causes.among(causes.of(mesh_id), lineage)[0] for mesh_id in ids.to_numpy(object, na_value=None)]
+        known |= asking.over_any(ids, known)
         table = pd.DataFrame({"disease": self.data.diseases, "score": self._everything[:, column]})
         table = ranked(table[~known], n).rename(columns={"score": "probability"})
         query = self._evidence.queries(self.data.diseases.get_indexer(table["disease"]))
@@ -194,7 +198,11 @@ class Discovery:
             for disease, site in zip(table["disease"], at, strict=True)
         ]
         table["direction"], table["site"] = detection.in_words(np.array(chances)), at
-        return self.data.stamp(table)
+        notes = [
+            f"These are diseases for which {self.data.title} has no report of {self.data.microbes[column]}.",
+            MEANING,
+        ]
+        return answer(self.data.stamp(table), notes, ["disease", "probability", "direction", "site"])
 
     def explain(self, disease: str, microbe: str, site: str | None = None) -> pd.DataFrame:
         """By how much each reason multiplies the pair's score, and what it rests on.
@@ -214,7 +222,8 @@ class Discovery:
             A row for each reason.
         """
         choice, column = self.data.ask(disease), self.data.find_microbe(microbe)[0]
-        table = explanations.explain(self._learnt, self._at(self._query(choice), site), column)
+        query = self._at(self._query(choice), Selection(self.data, choice, site).filters.site)
+        table = explanations.explain(self._learnt, query, column)
         return self.data.stamp(table.assign(disease=choice.name))
 
     def evidence(self, disease: str, microbe: str, n: int | None = None) -> pd.DataFrame:
@@ -236,7 +245,9 @@ class Discovery:
         """
         query, columns = self._query(self.data.ask(disease)), self.data.find_microbe(microbe)
         papers = explanations.records_behind(self._evidence, query, columns)
-        return self.data.stamp(papers.head(max(20, (papers["reason"] == "known").sum()) if n is None else n))
+        papers = self.data.stamp(papers.head(max(20, (papers["reason"] == "known").sum()) if n is None else n))
+        shown = ["reason", "disease", "microbe", "direction", "comparison", "site", "study"]
+        return answer(papers, [], shown, self.data.references, self.data.contrasts)
 
     def chance_of_increase(self) -> pd.DataFrame:
         """For every pair, the chance that a report of it would be of an increase."""
@@ -281,11 +292,10 @@ class Discovery:
         table[table["effect"] == 0] = np.nan  # nothing speaks either way
         return table.assign(reported_up=detection.chance_reported_up(table["effect"], table["spread"]))
 
-    def _eligible(self, query: Queries, wanted: _Wanted) -> np.ndarray:
-        """Whether each microbe is unreported, and of the wanted site and rank."""
+    def _eligible(self, selection: Selection, query: Queries, wanted: _Wanted) -> np.ndarray:
+        """Whether each microbe is unreported, no known cause, and of the wanted site and rank."""
         ranks, keep = self.data.microbe_info["rank"], ~self.data.with_synonyms(query.counts[0] > 0)
-        if wanted.site:
-            keep &= (query.sites @ self._evidence.site_mentions)[0] > 0
+        keep &= selection.could_be_news()
         if wanted.rank:
             present = [name for name in (*RANKS, "strain") if (ranks == name).any()]
             if not present:
@@ -293,10 +303,12 @@ class Discovery:
             keep &= (ranks == choose("rank", wanted.rank, present)).to_numpy()
         return keep
 
-    def _answer(self, choice: asking.Choice, query: Queries, wanted: _Wanted) -> pd.DataFrame:
-        query, by = self._at(query, wanted.site), choose("order", wanted.by, ORDERS)
+    def _answer(self, selection: Selection, query: Queries, wanted: _Wanted) -> Answer:
+        choice = selection.choice
+        assert choice
+        query, by = self._at(query, selection.filters.site), choose("order", wanted.by, ORDERS)
         features, restates = self._evidence.features(query), explanations.restated(self._evidence, query)
-        columns = np.flatnonzero(self._eligible(query, wanted) & (wanted.restatements | (restates == "")))
+        columns = np.flatnonzero(self._eligible(selection, query, wanted) & (wanted.restatements | (restates == "")))
         factors = explanations.factors(self._learnt, features[0])
         probability = self._learnt.probabilities(query, features)[0]
         specificity = factors[list(explanations.SPECIFIC)].prod(axis=1).to_numpy()
@@ -332,18 +344,18 @@ class Discovery:
                 "disease": choice.name,
             }
         )
-        return self.data.stamp(table)
+        return selection.answer(table, SHOWN, [*selection.asked(), *selection.rests_on(), NO_NEWS, MEANING])
 
     def __repr__(self) -> str:
         return f"Scout on {self.data!r}; calibrated on held-out {self._learnt.calibrated_on}"
 
 
-def discover(data: Associations | str = "combined", *, cohorts: Cohorts | None = None, **parameters: Any) -> Discovery:
+def discover(data: Associations | str = CURRENT, *, cohorts: Cohorts | None = None, **parameters: Any) -> Discovery:
     """Fit Scout, or take the same fit from the cache, ready for questions.
 
     Parameters
     ----------
-    data : Associations or str, default "combined"
+    data : Associations or str, default "current"
         The table of associations, or its name.
     cohorts : Cohorts, optional
         Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.

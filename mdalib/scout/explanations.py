@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mdalib.evidence.citations import PUBMED
 from mdalib.evidence.votes import paper_votes
 from mdalib.names import sites
 from mdalib.scout.features import NAMES, REASONS, Evidence, Queries
@@ -11,7 +12,6 @@ from mdalib.similarity.graph import Matrix
 
 SPECIFIC = ("similar microbiomes", "related diseases", "related taxa")
 RELATIVE_WEIGHT = 0.7  # a relative in this disease says about as much as the microbe in a close disease
-PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
 
 
 def factors(learnt: Learnt, features: Matrix) -> pd.DataFrame:
@@ -107,7 +107,8 @@ def records_behind(evidence: Evidence, query: Queries, columns: np.ndarray) -> p
     table.insert(0, "reason", np.select([of_disease & of_microbe, of_disease], ["known", "related taxa"], elsewhere))
     table["weight"] = np.where(of_disease, RELATIVE_WEIGHT, weight)
 
-    votes = paper_votes(table.assign(comparison=data.field("comparison")[keep]))
+    table["comparison"] = pd.array(data.field("comparison")[keep], "str")
+    votes = paper_votes(table)
     table = table.loc[votes.index].assign(direction=votes["direction"].to_numpy()).drop_duplicates()
     studies = table["study"].astype("str")
     table["link"] = (PUBMED + studies + "/").where(studies.str.fullmatch(r"\d+"))

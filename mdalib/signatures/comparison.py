@@ -3,34 +3,35 @@
 import logging
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from mdalib.errors import UserError
+from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.literature import Filters, Literature, Papers, literature, named_papers
+from mdalib.evidence.literature import Literature
+from mdalib.evidence.pooling import pooled
+from mdalib.evidence.selection import Papers, Selection
+from mdalib.evidence.votes import BOTH, STRENGTHS, STRONG
 from mdalib.names import taxa
 from mdalib.names.ranks import LETTERS
 from mdalib.names.taxonomy import depth, taxonomy
-from mdalib.signatures.known import binomial_tail, evidence, other_diseases
-from mdalib.sources.catalogue import dataset
+from mdalib.signatures import verdicts
+from mdalib.signatures.known import evidence
+from mdalib.signatures.rivals import rivals
+from mdalib.signatures.sign_tests import binomial_tail
+from mdalib.sources.catalogue import CURRENT, dataset
+from mdalib.sources.measured import cohorts_for
 from mdalib.sources.results import as_results
 from mdalib.sources.results.reader import Source
+from mdalib.text import counted
 
-REPLICATES, CONTRADICTS, DISPUTED, NEW, UNRESOLVED = VERDICTS = (
-    "replicates",
-    "contradicts",
-    "disputed",
-    "new",
-    "unresolved",
-)
-WELL_KNOWN = 3  # papers that agree
 FLIPPED = (
     "Most hits go against the literature, so the signs may be flipped. Check the reference group, "
     "and if it is the patients, read the results with positive='controls', or name the groups with cases=."
 )
-_COUNTS = ["up", "down", "both", "unnamed_up", "unnamed_down"]
+SHOWN = ["microbe", "effect", "q", "verdict", "strength", "up", "down", "studies"]
+SHOWN_NOT_FOUND = ["microbe", "direction", "up", "down", "generic", "your_effect", "your_q", "studies"]
+_COUNTS = ["up", "down", "both", "unnamed_up", "unnamed_down", "tissue_up", "tissue_down"]
 
 
 def _placed(results: pd.DataFrame, known: Literature) -> pd.DataFrame:
@@ -56,81 +57,110 @@ def _placed(results: pd.DataFrame, known: Literature) -> pd.DataFrame:
     return results.drop(columns=placed.columns, errors="ignore").join(placed)
 
 
-def _verdicts(direction: pd.Series, reported: pd.Series, resolved: pd.Series) -> np.ndarray:
-    cases = [~resolved, reported.isna(), reported == direction, reported.isin([INCREASE, DECREASE])]
-    return np.select(cases, [UNRESOLVED, NEW, REPLICATES, CONTRADICTS], DISPUTED)
+def _findings(hits: pd.DataFrame) -> pd.DataFrame:
+    """A row for each taxon, from its own row or else its surest part. Parts that go opposite ways make it "both"."""
+    surest = [own for own in ("q", "p") if own in hits]
+    hits = hits.assign(is_part=~hits["whole"].astype(bool)).sort_values(["is_part", *surest], kind="stable")
+    same = hits["taxon"].mask(hits["taxon"] == "", hits.index.to_series().astype("str"))  # unresolved rows stay apart
+    speaks = hits["is_part"] == hits.groupby(same)["is_part"].transform("first")
+    ways = hits["direction"].where(speaks).groupby(same).transform("nunique")
+    later = same.duplicated()
+    findings = hits.assign(direction=hits["direction"].mask(ways > 1, BOTH), parts=same.map(same.value_counts()))
+    others = hits.get("feature", hits["given"])[later].groupby(same[later]).agg(" | ".join)
+    findings["other_parts"] = same.map(others).fillna("").astype("str")
+    return findings[~later].sort_index().reset_index(drop=True)
 
 
 def _not_found(tested: pd.DataFrame, signature: pd.DataFrame) -> pd.DataFrame:
-    """Well-known changes that were tested and are no hit, with the user's most significant row for each."""
-    agreed = signature["direction"].isin([INCREASE, DECREASE]) & (signature[["up", "down"]].max(axis=1) >= WELL_KNOWN)
+    """Strongly supported changes that were tested and are no hit, with the user's most significant row for each."""
+    agreed = signature["strength"] == STRONG
     hits = tested[tested["hit"]]
     # One unnamed member of a family is no test of that family.
     rest = tested[
         (tested["whole"] | (tested["rank"] != "family")) & ~tested["taxon"].isin([*hits["taxon"], *hits["genus"]])
     ]
     best = rest.sort_values([own for own in ("q", "p") if own in rest]).drop_duplicates("taxon").set_index("taxon")
-    columns = ["microbe", "rank", "direction", "up", "down", "generic", "studies"]
+    columns = ["direction", "strength", "up", "down", "studies"]
     mine = best.reindex(columns=["effect", "q", "direction"]).add_prefix("your_")
-    return signature.loc[agreed, columns].join(mine, how="inner").reset_index(drop=True)
+    return signature.loc[agreed, columns].join(mine, how="inner").rename_axis("taxon").reset_index()
 
 
-def _overall(table: pd.DataFrame) -> dict[str, Any]:
-    """A sign test over the taxa with a clear direction. Several features of one genus count once."""
-    decided = table[table["verdict"].isin([REPLICATES, CONTRADICTS])]
-    lead = (decided["verdict"] == REPLICATES).groupby(decided["genus"].fillna(decided["taxon"])).mean()
+def _overall(hits: pd.DataFrame, reported: pd.Series) -> dict[str, Any]:
+    """A sign test over the taxa with a direction. Several species of one genus count once."""
+    decided = reported.isin([INCREASE, DECREASE]) & (hits["direction"] != BOTH)
+    lead = (hits["direction"] == reported)[decided].groupby(hits["genus"].fillna(hits["taxon"])[decided]).mean()
     agree, disagree = int((lead > 0.5).sum()), int((lead < 0.5).sum())
-    p = float(binomial_tail(agree, agree + disagree, 0.5))
-    flipped = bool(binomial_tail(disagree, agree + disagree, 0.5) < 0.05)
+    p = float(binomial_tail(agree, agree + disagree))
+    flipped = bool(binomial_tail(disagree, agree + disagree) < 0.05)
     return {"agree": agree, "disagree": disagree, "p": p, "flipped": flipped}
 
 
-def _in_words(table: pd.DataFrame, overall: dict[str, Any], missed: list[str]) -> str:
-    counts = ", ".join(f"{verdict} {n}" for verdict in VERDICTS if (n := (table["verdict"] == verdict).sum()))
-    told = f"Of {len(table)} hits: {counts}." if len(table) else "There is no hit."
+def _in_words(table: pd.DataFrame, overall: dict[str, Any], missed: list[str]) -> list[str]:
+    counts = ", ".join(f"{verdict} {n}" for verdict, n in table["verdict"].value_counts(sort=False).items())
+    hits = f"Of {counted(table['parts'].sum(), 'hit')}"
+    if (table["parts"] > 1).any():
+        hits += f", which are {counted(len(table), 'finding')} since the parts of one taxon count once"
+    told = [f"{hits}: {counts}." if len(table) else "There is no hit."]
     if decided := overall["agree"] + overall["disagree"]:
-        told += f" {overall['agree']} of {decided} taxa go the literature's way (sign test, p = {overall['p']:.2g})."
+        told.append(
+            f"{overall['agree']} of {decided} taxa go the literature's way (sign test, p = {overall['p']:.2g})."
+        )
     if missed:
-        told += f" Well known, tested and not found: {', '.join(missed[:8])}" + (", and more." if missed[8:] else ".")
+        more = ", and more." if missed[8:] else "."
+        told.append(f"Well known, tested and not found: {', '.join(missed[:8])}{more}")
     return told
 
 
-def compared(
-    results: pd.DataFrame, disease: str, data: Associations, filters: Filters, without: Papers
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The tables of `compare` and of `not_found`."""
-    choice, known = data.ask(disease), literature(data, filters)
-    left_out = named_papers(without, known.data)
-    signature = evidence(known, choice, left_out)
-    if not signature["direction"].isin([INCREASE, DECREASE]).any():
-        raise UserError(f"{data.name} has no direction for {choice.name} with {filters}, so nothing can be compared.")
-    tested = _placed(results.reset_index(drop=True), known)
-    hits = tested[tested["hit"]].reset_index(drop=True)
-    own, of_genus = (signature.reindex(hits[column]).reset_index(drop=True) for column in ("taxon", "genus"))
-
-    table = hits[["microbe", "rank", "direction"]].copy()
-    table["verdict"] = _verdicts(hits["direction"], own["direction"], hits["taxon"] != "")
+def _judged(hits: pd.DataFrame, selection: Selection, signature: pd.DataFrame) -> pd.DataFrame:
+    """Each hit with its verdict, and all that bears on it and on its genus."""
+    measured, reported = pooled(selection.cohorts.effects), selection.at_any_site["microbe"]
+    own, of_genus = (verdicts.bearing_on(hits[column], signature, measured, reported) for column in ("taxon", "genus"))
+    table = hits[["microbe", "rank", "direction"]].join(verdicts.of(hits, own, of_genus))
     table[_COUNTS] = own[_COUNTS].fillna(0).astype(int)
-    others = other_diseases(known.leanings_of_others(choice, left_out), pd.Index(hits["taxon"].unique()))
-    table["generic"] = hits["taxon"].map(others["generic"]) == hits["direction"]
-    table[["fdr", "participants"]], table["studies"] = own[["fdr", "participants"]], own["studies"].fillna("")
-    has_genus = hits["genus"].notna()
-    table["genus_verdict"] = pd.Series(_verdicts(hits["direction"], of_genus["direction"], has_genus)).where(has_genus)
+    table = table.join(rivals(selection, hits)[["generic", "drugs"]])
+    table = table.join(own[["fdr", "participants", "studies", "tissue_studies", "cohorts", "pooled"]])
     for side in ("up", "down"):
-        table[f"genus_{side}"] = of_genus[side].fillna(0).where(has_genus).astype("Int64")
-    table["genus_studies"] = of_genus["studies"]
-    # "New" under these filters may still be known from another site, or from records that name none.
-    everywhere = known.reported_anywhere(choice, left_out)
-    table["known_elsewhere"] = (table["verdict"] == NEW) & hits["taxon"].isin(everywhere)
-    table = table.join(hits[[own for own in ("effect", "q", "match", "given", "feature") if own in hits]])
+        table[f"genus_{side}"] = of_genus[side].fillna(0).where(hits["genus"].notna()).astype("Int64")
+    table["genus_studies"] = of_genus["studies"].where(hits["genus"].notna())
+    table["known_elsewhere"] = own["reported"] & own["direction"].isna()
+    yours = ("effect", "q", "match", "given", "feature", "parts", "other_parts")
+    return table.join(hits[[column for column in yours if column in hits]])
 
-    overall, missed = _overall(table.join(hits[["taxon", "genus"]])), _not_found(tested, signature)
-    place = table["verdict"].map(VERDICTS.index).astype(int)
-    order = table.assign(place=place, papers=-table["up"] - table["down"]).sort_values(["place", "papers", "microbe"])
-    table = data.stamp(table.loc[order.index].reset_index(drop=True).assign(disease=choice.name))
-    told = f"{choice.told(disease)} From {data.title}, {filters}. {_in_words(table, overall, list(missed['microbe']))}"
-    table.attrs = overall | {"not_found": list(missed["microbe"]), "told": told}
-    return table, data.stamp(missed.assign(disease=choice.name))
+
+def compared(results: pd.DataFrame, selection: Selection) -> tuple[Answer, Answer]:
+    """The tables of `compare` and of `not_found`."""
+    assert selection.choice
+    signature, disease = evidence(selection.records), selection.choice.name
+    if not signature["direction"].isin([INCREASE, DECREASE]).any() and not len(selection.cohorts):
+        raise selection.nothing_found("direction")
+    tested = _placed(results.reset_index(drop=True), selection.literature)
+    hits = _findings(tested[tested["hit"]]).assign(disease=disease)
+    table = _judged(hits, selection, signature).assign(disease=disease)
+    order = pd.DataFrame(
+        {
+            "verdict": table["verdict"].map(verdicts.ORDER.index),
+            "strength": table["strength"].map([*STRENGTHS, ""].index),
+            "papers": -table["up"] - table["down"],
+            "microbe": table["microbe"],
+        }
+    )
+    table = table.loc[order.sort_values(list(order)).index]
+
+    missed = _not_found(tested, signature).assign(disease=disease)
+    missed = missed.join(selection.literature.taxa.rename(columns={"name": "microbe"}), on="taxon")
+    missed["generic"] = rivals(selection, missed)["generic"]
+    first = ["microbe", "rank", "direction", "strength", "up", "down", "generic", "studies"]
+    missed = missed[[*first, *missed.columns.drop([*first, "taxon"])]]
+
+    overall = _overall(hits, hits["taxon"].map(signature["direction"]))
+    notes = selection.notes(_in_words(table, overall, list(missed["microbe"])))
+    warnings = [FLIPPED] if overall["flipped"] else []
+    table.attrs = overall | {"not_found": list(missed["microbe"])}
+    said = "These changes are strongly supported, and you tested them and did not find them."
+    return (
+        selection.answer(table, SHOWN, [*warnings, *notes]),
+        selection.answer(missed, SHOWN_NOT_FOUND, selection.notes([said])),
+    )
 
 
 def compare(
@@ -143,13 +173,13 @@ def compare(
     until: int | None = None,
     min_cases: int | None = None,
     without: Papers = None,
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     **options: Any,
-) -> pd.DataFrame:
-    """A row for each of your hits, with its `verdict` against the disease's signature.
+) -> Answer:
+    """A row for each taxon among your hits, with its `verdict` against the disease's signature.
 
-    It "replicates" or "contradicts" what over two thirds of the papers report, is "disputed" where they conflict, "new"
-    where none reports it, or "unresolved" if its name is.
+    It "replicates" or "contradicts" what most papers report, with their `strength`, or is "disputed" where they are
+    even. Where no paper reports it, the verdict says what else bears on it, and is "new" only if nothing does.
 
     Parameters
     ----------
@@ -158,7 +188,7 @@ def compare(
     disease : str
         A name, synonym, abbreviation or MeSH identifier.
     site : str, optional
-        A group of body sites, such as "gut" or "mouth".
+        A group of body sites, such as "gut"; a specimen, such as "stool"; or "all". By default it is the main site.
     assay : str, optional
         Only studies by this assay, such as "16S" or "shotgun".
     since : int, optional
@@ -168,17 +198,16 @@ def compare(
     min_cases : int, optional
         Only comparisons with at least this many patients.
     without : list of int or str, optional
-        PubMed ids of papers to leave out, such as your own.
-    data : Associations or str, default "combined"
+        PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
+    data : Associations or str, default "current"
         The table of associations, or its name.
     **options
         Passed to `read_results`.
 
     Returns
     -------
-    DataFrame
-        A species also gets its genus's evidence, in the columns `genus_...`. `.attrs` has the overall test, and `told`
-        in words.
+    Answer
+        A species also gets its genus's evidence, in the columns `genus_...`. `.attrs` has the overall test.
 
     Examples
     --------
@@ -186,8 +215,10 @@ def compare(
     >>> mda.compare(mine, "colorectal cancer", site="gut")["verdict"].tolist()
     ['replicates']
     """
-    filters = Filters(site, assay, since, until, min_cases)
-    table = compared(as_results(results, **options), disease, dataset(data), filters, without)[0]
+    data = dataset(data)
+    filters: dict[str, Any] = {"assay": assay, "since": since, "until": until, "min_cases": min_cases}
+    selection = Selection(data, disease, site, **filters, without=without, cohorts=cohorts_for(data))
+    table = compared(as_results(results, **options), selection)[0]
     if table.attrs["flipped"]:
         logging.getLogger("mdalib").warning(FLIPPED)
     return table
@@ -203,10 +234,10 @@ def not_found(
     until: int | None = None,
     min_cases: int | None = None,
     without: Papers = None,
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     **options: Any,
-) -> pd.DataFrame:
-    """The changes that three or more papers agree on, which you tested and did not find.
+) -> Answer:
+    """The changes that the papers strongly support, which you tested and did not find.
 
     Parameters
     ----------
@@ -215,7 +246,7 @@ def not_found(
     disease : str
         A name, synonym, abbreviation or MeSH identifier.
     site : str, optional
-        A group of body sites, such as "gut" or "mouth".
+        A group of body sites, such as "gut"; a specimen, such as "stool"; or "all". By default it is the main site.
     assay : str, optional
         Only studies by this assay, such as "16S" or "shotgun".
     since : int, optional
@@ -225,15 +256,15 @@ def not_found(
     min_cases : int, optional
         Only comparisons with at least this many patients.
     without : list of int or str, optional
-        PubMed ids of papers to leave out, such as your own.
-    data : Associations or str, default "combined"
+        PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
+    data : Associations or str, default "current"
         The table of associations, or its name.
     **options
         Passed to `read_results`.
 
     Returns
     -------
-    DataFrame
+    Answer
         A row for each such taxon, with your effect beside the votes.
 
     Examples
@@ -242,5 +273,7 @@ def not_found(
     >>> mda.not_found(mine, "colorectal cancer", site="gut")["microbe"].tolist()
     ['Fusobacterium']
     """
-    filters = Filters(site, assay, since, until, min_cases)
-    return compared(as_results(results, **options), disease, dataset(data), filters, without)[1]
+    data = dataset(data)
+    filters: dict[str, Any] = {"assay": assay, "since": since, "until": until, "min_cases": min_cases}
+    selection = Selection(data, disease, site, **filters, without=without, cohorts=cohorts_for(data))
+    return compared(as_results(results, **options), selection)[1]

@@ -6,14 +6,13 @@ import pandas as pd
 from mdalib import ties
 from mdalib.errors import UserError
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.literature import Filters, literature
 from mdalib.evidence.pooling import pooled
+from mdalib.evidence.selection import Selection
 from mdalib.methods import registry
 from mdalib.methods.registry import MethodLike
-from mdalib.names import asking
+from mdalib.names import asking, sites
 from mdalib.names.asking import Choice
 from mdalib.signatures.known import evidence
-from mdalib.signatures.measured import effects_in
 from mdalib.sources import simulated
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.measured import cohorts_for
@@ -33,16 +32,18 @@ def _looked_up(data: Associations, choice: Choice, reference: Associations) -> p
     """What the reference and the cohorts say of each of the data's microbes, leaving out the data's own papers."""
     info, own_papers = data.microbe_info, list(data.contrasts["study"].dropna().unique())
     taxa, theirs = info["lineage"].fillna(info.index.to_series()), _same_disease(choice, reference)
-    known = literature(reference, Filters())
-    papers = evidence(known, theirs, own_papers).reindex(taxa)
+    cohorts = cohorts_for(reference)
+    shared = sorted({*reference.contrasts["study"], *cohorts.papers()}.intersection(own_papers))
+    selection = Selection(reference, theirs, sites.ALL, without=shared, cohorts=cohorts)
+    papers = evidence(selection.records).reindex(taxa)
     # A record that names no paper may repeat one of the data's, so it confirms nothing.
     table = papers[["up", "down"]].fillna(0).astype(int).assign(studies=papers["studies"].fillna(""))
 
-    last_year, records = data.fields(("year",))["year"].max(), known.of(theirs, own_papers).dropna(subset="study")
+    last_year, records = data.fields(("year",))["year"].max(), selection.records.dropna(subset="study")
     if pd.notna(last_year):
         later = records[records["year"].astype(float) > last_year].groupby("microbe")["study"].nunique()
         table["later"] = later.reindex(taxa, fill_value=0)
-    measured = pooled(effects_in(cohorts_for(reference), theirs, Filters(), own_papers)).reindex(taxa)
+    measured = pooled(selection.cohorts.effects).reindex(taxa)
     table["cohorts"], table["pooled"] = measured["cohorts"].fillna(0).astype(int), measured["pooled"]
     table["in_patients"] = measured["pooled_low"] * measured["pooled_high"] > 0
     table.insert(0, "confirmed", (table["studies"] != "") | table["in_patients"])

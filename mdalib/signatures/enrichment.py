@@ -10,16 +10,22 @@ import scipy
 
 from mdalib import storage, text
 from mdalib.errors import UserError, choose
+from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.literature import Filters, Literature, Papers, literature, named_papers
+from mdalib.evidence.literature import Literature
+from mdalib.evidence.selection import Papers, Selection
+from mdalib.evidence.votes import count
+from mdalib.names import sites
 from mdalib.names.asking import microbes_in
-from mdalib.signatures.known import directions
-from mdalib.signatures.likelihood import profiles, resemblance
-from mdalib.sources.catalogue import dataset
+from mdalib.signatures import likelihood
+from mdalib.sources import drugs
+from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.sources.results import as_results
 from mdalib.tables.cells import as_text
 
+COLUMNS = ["disease", "kind", "site", "score", "overlap", "expected", "size", "p", "fdr", "microbes", "background"]
+SHOWN = ["disease", "kind", "site", "score", "overlap", "fdr", "microbes", "studies"]
 Names = Iterable[str | int]
 
 
@@ -44,22 +50,23 @@ def _lists(microbes: Names | pd.DataFrame | None, up: Names | None, down: Names 
     return {way: names for way, names in ((INCREASE, up), (DECREASE, down)) if names is not None}
 
 
-def _overlaps(votes: pd.DataFrame, known: Literature, listed: pd.DataFrame) -> pd.DataFrame:
-    """For each disease: how many taxa it has, which of the listed ones, and how many their popularity would give it."""
+def _overlaps(votes: pd.DataFrame, known: Literature, listed: pd.Series) -> pd.DataFrame:
+    """For each disease with a listed item: its number of taxa, the listed ones, and their papers."""
     pairs = votes[["disease", "microbe"]].drop_duplicates()
-    shared = votes[votes["microbe"].isin(listed["microbe"])]
-    shared = shared.merge(listed) if listed["direction"].any() else shared
+    shared = votes[votes["item"].isin(listed)]
     names = shared["microbe"].map(known.taxa["name"]).groupby(shared["disease"]).unique().map(sorted)
-    table = pd.DataFrame({"overlap": names.map(len), "size": pairs.groupby("disease").size()})
-    table["microbes"] = names.map("; ".join)
+    table = pd.DataFrame({"overlap": names.map(len), "microbes": names.map("; ".join)}).astype({"overlap": int})
+    table["size"] = pairs.groupby("disease").size()
+    # How many of the listed taxa their popularity alone would give it.
     popularity = shared.groupby("microbe")["disease"].nunique().to_numpy() / len(pairs)
     table["expected"] = (1 - np.exp(-np.outer(table["size"], popularity))).sum(axis=1)
-    return table.fillna({"overlap": 0, "microbes": ""}).astype({"overlap": int})
+    studies = shared["study"].fillna("").groupby(shared["disease"]).unique()
+    return table.assign(studies=studies.map(lambda each: "; ".join(sorted(filter(None, each)))))
 
 
 def enrich(
     microbes: Names | pd.DataFrame | None = None,
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     background: str | Names = "popularity",
     least: int = 5,
     *,
@@ -67,14 +74,14 @@ def enrich(
     down: Names | None = None,
     site: str | None = None,
     without: Papers = None,
-) -> pd.DataFrame:
-    """The diseases whose papers a list resembles, the likeliest first, with their FDR.
+) -> Answer:
+    """The diseases and drugs that a list resembles, the likeliest first, with their FDR.
 
     Parameters
     ----------
     microbes : list or DataFrame, optional
         Names, NCBI ids or lineages; or a table from `read_results`.
-    data : Associations or str, default "combined"
+    data : Associations or str, default "current"
         The table of associations, or its name.
     background : str or list, default "popularity"
         "popularity" compares with lists of equally popular taxa. "all", or a list of the taxa that were measured, gives
@@ -86,15 +93,15 @@ def enrich(
     down : list, optional
         Those that are lowered.
     site : str, optional
-        A group of body sites, such as "gut" or "mouth".
+        A group of body sites, a specimen, or "all". By default it is the site that the taxa are most typical of.
     without : list of int or str, optional
-        PubMed ids of papers to leave out, such as your own.
+        PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
 
     Returns
     -------
-    DataFrame
-        A row for each disease. `score` is the log-likelihood ratio of the list under its papers against all papers from
-        the site.
+    Answer
+        A row for each disease or drug that shares a taxon with the list. `score` is the log-likelihood ratio of the
+        list under its papers against all papers from the site.
 
     Examples
     --------
@@ -104,67 +111,76 @@ def enrich(
     'Colorectal Neoplasms'
     """
     data = dataset(data)
-    known = literature(data, Filters(site))
-    rows: list[tuple[str, str]] = []
-    missing: list[str] = []
+    selection = Selection(data, site=site, without=without)
+    known, items, missing = selection.literature, [], []
     for way, names in _lists(microbes, up, down).items():
         found, lacking = _matched(known, names)
-        rows, missing = rows + [(taxon, way) for taxon in found], missing + lacking
-    listed = pd.DataFrame(rows, columns=["microbe", "direction"])
-    if listed.empty:
+        items, missing = items + [f"{taxon} {way}" for taxon in found], missing + lacking
+    if not items:
         raise UserError(f"None of the listed microbes is in {data.name}; names look like {data.microbes[0]!r}.")
+    listed, signed = pd.Series(items), microbes is None or isinstance(microbes, pd.DataFrame)
+    notes = [f"The list has {text.counted(len(listed), 'microbe')} that {data.name} knows."]
     if missing:
-        logging.getLogger("mdalib").warning("Left out, since %s does not have them: %s", data.name, ", ".join(missing))
+        notes.append(f"Left out, since {data.name} does not have them: {', '.join(missing)}")
+        logging.getLogger("mdalib").warning(notes[-1])
 
-    left_out = named_papers(without, known.data)
     kind = choose("background", background, ("popularity", "all")) if isinstance(background, str) else "given"
+    if kind == "popularity" and not selection.filters.site and (not site or selection.filters.specimen):
+        votes = likelihood.weighted_votes(known, selection.filters, True, signed)
+        if likeliest := likelihood.likeliest_site(votes[~votes["study"].isin(selection.without)], listed):
+            selection = Selection(data, site=f"{likeliest} {site or ''}", without=without)
+            notes.append(
+                f"The taxa are most typical of the {likeliest}; name another site if that is wrong."
+            )
     if kind == "popularity":
-        table = _by_votes(known, listed, least, left_out)
+        # Drugs bring the mouth's taxa into the gut, so they compete unless another site was named.
+        drugs_site = selection.filters.site if site else selection.filters.site and "gut"
+        table = _by_votes(selection, listed, signed, drugs.changes(data, drugs_site))
     else:
-        reported = known.records[known.records["as_reported"] & ~known.records["study"].isin(left_out)]
-        universe = {*listed["microbe"], *(_matched(known, background)[0] if kind == "given" else reported["microbe"])}
-        table = _hypergeometric(reported, known, listed, least, universe)
-        counted = "given microbes" if kind == "given" else "microbes"
-        table["background"] = f"{len(universe):,} {counted} of {data.name}"
-    columns = ["disease", "site", "score", "overlap", "expected", "size", "p", "fdr", "microbes", "background"]
-    table = data.stamp(table[[column for column in columns if column in table]].reset_index(drop=True))
+        table = _hypergeometric(selection, listed, None if kind == "all" else _matched(known, background)[0])
+
+    table = table[table["size"] >= least].reset_index()
+    table = table.assign(fdr=scipy.stats.false_discovery_control(table["p"]), site=selection.filters.site or sites.ALL)
+    table["site"] = table["site"].mask(table["kind"] == "drug", "gut")
+    table = table[[*(column for column in COLUMNS if column in table), "studies"]]
     table.attrs["unmatched"] = missing
-    return table
+    tested = f"Only what has {least} or more taxa and shares one with the list is tested, and the FDR is over those."
+    notes += selection.notes([tested])
+    return selection.answer(table, SHOWN, notes)
 
 
-def _tested(table: pd.DataFrame, least: int) -> pd.DataFrame:
-    table = table[table["size"] >= least]
-    if table.empty:
-        raise UserError(f"No disease has {least} microbes in this background; lower `least`.")
-    return table.assign(fdr=scipy.stats.false_discovery_control(table["p"]))
+def _by_votes(selection: Selection, listed: pd.Series, signed: bool, moved: pd.DataFrame) -> pd.DataFrame:
+    known = selection.literature
+    votes = likelihood.weighted_votes(known, selection.filters, False, signed)
+    votes = votes[~votes["study"].isin(selection.without)]
+    # Each group of patients in which a drug was studied is a list, as a paper is for a disease.
+    moved = moved.rename(columns={"drug": "disease", "patients": "study"})
+    moved = moved[moved["microbe"].isin(votes["microbe"])].assign(site="gut")
+    moved = likelihood.with_weights(moved if signed else moved.assign(direction="")).assign(study=drugs.STUDY)
+
+    table = _overlaps(pd.concat([votes, moved], ignore_index=True), known, listed)
+    table = table.join(likelihood.resemblance(votes, moved, listed))
+    table["kind"] = np.where(table.index.isin(moved["disease"]), "drug", "disease")
+    table["background"] = f"{selection.filters} in {selection.data.name}, by popularity"
+    return table.sort_values("score", ascending=False, kind="stable")
 
 
-def _by_votes(known: Literature, listed: pd.DataFrame, least: int, without: list[str]) -> pd.DataFrame:
-    """Each disease at the site where it fits the list best."""
-    scores, site = resemblance(profiles(known, bool(listed["direction"].any())), listed, without)
-    table = scores.sort_values(["score", "disease"], ascending=[False, True]).drop_duplicates("disease")
-    # Bonferroni's correction for having chosen among a disease's sites, with half the weight on the list's own.
-    choices = table["disease"].map(scores["disease"].value_counts())
-    factor = np.select([choices == 1, table["site"] == site], [1, 2], 2 * choices)
-    table["p"] = (table["p"] * factor).clip(upper=1)
-    votes = known.votes[~known.votes["study"].isin(without)]
-    table = table.join(_overlaps(votes, known, listed), on="disease")
-    return _tested(table, least).assign(background=f"papers of {known.data.name} from {site}, by popularity")
-
-
-def _hypergeometric(
-    votes: pd.DataFrame, known: Literature, listed: pd.DataFrame, least: int, universe: set[str]
-) -> pd.DataFrame:
-    unsigned = listed.assign(direction="").drop_duplicates()
-    table = _overlaps(votes[votes["microbe"].isin(universe)], known, unsigned).reset_index()
-    table["expected"] = table["size"] * len(unsigned) / len(universe)
-    table["p"] = scipy.stats.hypergeom.sf(table["overlap"] - 1, len(universe), table["size"], len(unsigned))
-    return _tested(table, least).sort_values("p", kind="stable")
+def _hypergeometric(selection: Selection, listed: pd.Series, measured: list[str] | None) -> pd.DataFrame:
+    records = selection.records[selection.records["as_reported"]]
+    taxa = listed.str.rsplit(" ", n=1).str[0].drop_duplicates()
+    universe = {*taxa, *(records["microbe"] if measured is None else measured)}
+    records = records[records["microbe"].isin(universe)]
+    table = _overlaps(records.assign(item=records["microbe"]), selection.literature, taxa)
+    table["expected"] = table["size"] * len(taxa) / len(universe)
+    table["p"] = scipy.stats.hypergeom.sf(table["overlap"] - 1, len(universe), table["size"], len(taxa))
+    counted = "microbes" if measured is None else "given microbes"
+    table["background"] = f"{len(universe):,} {counted} of {selection.data.name}"
+    return table.assign(kind="disease").sort_values("p", kind="stable")
 
 
 def export_gmt(
     path: str | Path,
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     least: int = 5,
     *,
     signed: bool = False,
@@ -176,7 +192,7 @@ def export_gmt(
     ----------
     path : str or Path
         The file to write.
-    data : Associations or str, default "combined"
+    data : Associations or str, default "current"
         The table of associations, or its name.
     least : int, default 5
         Smaller sets are left out.
@@ -196,10 +212,10 @@ def export_gmt(
     """
     data, lines = dataset(data), []
     if signed:
-        known = literature(data, Filters(site))
-        pairs = known.leanings.copy()
-        pairs["ending"] = pd.Series(directions(pairs)).map({INCREASE: "_UP", DECREASE: "_DOWN"})
-        pairs["microbe"] = pairs["microbe"].map(known.taxa["name"])
+        selection = Selection(data, site=site)
+        pairs = count(selection.votes_of_all_diseases(), ["disease", "microbe"])
+        pairs["ending"] = pairs["direction"].map({INCREASE: "_UP", DECREASE: "_DOWN"})
+        pairs["microbe"] = pairs["microbe"].map(selection.literature.taxa["name"])
     else:
         pairs = (data.at_site(site) if site else data).records.assign(ending="")
     for (disease, ending), members in pairs.groupby(["disease", "ending"])["microbe"].unique().items():

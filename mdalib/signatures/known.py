@@ -1,141 +1,138 @@
-"""A disease's signature: what its papers say of each taxon, and how surely."""
+"""A signature: what the papers say of each taxon in a disease, or of one taxon in each disease, and how surely."""
 
-import numpy as np
+from typing import Any
+
 import pandas as pd
-import scipy
 
-from mdalib.errors import UserError, choose
+from mdalib.errors import NEAR, UserError, choose, closest
+from mdalib.evidence import people
+from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
-from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.literature import Filters, Literature, Papers, literature, named_papers
+from mdalib.evidence.columns import TISSUE
 from mdalib.evidence.pooling import pooled
-from mdalib.evidence.votes import UNCLEAR, UNKNOWN_SITE, count, paper_votes
-from mdalib.names.asking import Choice
+from mdalib.evidence.selection import Papers, Selection
+from mdalib.evidence.votes import UNCLEAR, count, paper_votes, studies_of
+from mdalib.names import causes, familiar, taxa
 from mdalib.names.ranks import RANKS
-from mdalib.signatures.measured import effects_in
-from mdalib.sources.catalogue import dataset
+from mdalib.signatures.measured import each_cohort
+from mdalib.signatures.rivals import rivals
+from mdalib.signatures.sign_tests import false_discovery_rates
+from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.sources.measured import cohorts_for
 
-CONFLICTING = "conflicting"
-POOLED = ("cohorts", "pooled", "pooled_low", "pooled_high", "i2")
-MAJORITY = 2 / 3  # a direction needs more than this share of the votes
-EVEN_TAXA = 10  # imagined taxa with even votes, so that a short signature does not set its own share of rises
-GENERIC_SHARE, GENERIC_LEAST, GENERIC_LEAD = 0.15, 3, 2
+POOLED = ["cohorts", "pooled", "pooled_low", "pooled_high", "i2"]
+FIRST = ["rank", "direction", "strength", "up", "down", "both", "fdr", "generic", "participants", "studies"]
+SHOWN = ["direction", "strength", "up", "down", "fdr", "generic", "studies"]
+SILENCE = "What is not listed has no report here, which does not show that it is unchanged."
 
 
-def directions(counts: pd.DataFrame) -> np.ndarray:
-    """`count`'s direction where the majority is clear, and "conflicting" where it is not."""
-    has_papers = counts["up"] + counts["down"] + counts["both"] > 0
-    up, down = (counts[side].where(has_papers, counts[f"unnamed_{side}"]) for side in ("up", "down"))
-    clear = np.maximum(up, down) > MAJORITY * (up + down)
-    return np.select([clear, has_papers | (up + down > 0)], [counts["direction"], CONFLICTING], UNCLEAR)
-
-
-def binomial_tail(successes: np.ndarray | int, trials: np.ndarray | int, chance: float) -> np.ndarray:
-    """The chance of this many successes or more. `scipy.stats` has it too, but takes half a second to import."""
-    return scipy.special.bdtrc(successes - 1, trials, chance)
-
-
-def sign_test(up: np.ndarray, papers: np.ndarray, share: float) -> np.ndarray:
-    """Two-sided p-values. A taxon must beat both an even split and `share`, its disease's share of rises."""
-    rises = binomial_tail(up, papers, max(share, 0.5))
-    falls = binomial_tail(papers - up, papers, max(1 - share, 0.5))
-    return np.minimum(2 * np.minimum(rises, falls), 1)
-
-
-def false_discovery_rates(up: np.ndarray, down: np.ndarray) -> np.ndarray:
-    """At each taxon's p-value, the taxa that chance would pass over those that do pass.
-
-    This is Benjamini and Hochberg's rule for discrete tests: the many taxa with too few papers to pass cost nothing.
-    """
-    papers = up + down
-    share = ((up / np.maximum(papers, 1)).sum() + EVEN_TAXA / 2) / ((papers > 0).sum() + EVEN_TAXA)
-    sizes, taxa = np.unique(papers, return_counts=True)
-    outcomes = [(own, size, count) for size, count in zip(sizes, taxa, strict=True) for own in range(size + 1)]
-    could_rise, of_papers, counts = np.array(outcomes, int).reshape(-1, 3).T
-
-    levels, level_of, passing = np.unique(sign_test(up, papers, share), return_inverse=True, return_counts=True)
-    would_pass = sign_test(could_rise, of_papers, share) <= levels[:, None]
-    by_chance = []
-    for null in (share, 0.5):
-        chances = binomial_tail(could_rise, of_papers, null) - binomial_tail(could_rise + 1, of_papers, null)
-        by_chance.append(would_pass @ (counts * chances))
-    rates = np.maximum(*by_chance) / passing.cumsum()
-    return np.minimum(np.minimum.accumulate(rates[::-1])[::-1], 1)[level_of]
-
-
-def other_diseases(leanings: pd.DataFrame, taxa: pd.Index) -> pd.DataFrame:
-    """For each taxon, how many diseases have it up and down, and which of the two changes is `generic`."""
-    up, down = (
-        leanings.loc[leanings["direction"] == way, "microbe"].value_counts().reindex(taxa, fill_value=0)
-        for way in (INCREASE, DECREASE)
-    )
-    many = max(GENERIC_LEAST, GENERIC_SHARE * leanings["disease"].nunique())
-    common = [(one >= many) & (one >= GENERIC_LEAD * other) for one, other in ((up, down), (down, up))]
-    return pd.DataFrame({"others_up": up, "others_down": down, "generic": np.select(common, [INCREASE, DECREASE], "")})
-
-
-def _joined(votes: pd.DataFrame) -> pd.Series:
-    """Each taxon's studies, as one text."""
-    studies: dict[str, list[str]] = {}
-    for taxon, study in votes.dropna(subset="study").sort_values("study")[["microbe", "study"]].to_numpy().tolist():
-        studies.setdefault(taxon, []).append(study)
-    return pd.Series({taxon: "; ".join(own) for taxon, own in studies.items()}, dtype="str")
-
-
-def evidence(known: Literature, choice: Choice, without: list[str], rank: str | None = None) -> pd.DataFrame:
-    """A signature's table, indexed by lineage. It is empty where nothing is known."""
-    records = known.of(choice, without)
-    if rank:
-        records = records[records["microbe"].isin(known.taxa.index[known.taxa["rank"] == rank])]
+def evidence(records: pd.DataFrame, by: str = "microbe") -> pd.DataFrame:
+    """The votes and papers for each taxon, or for each disease, the best supported first."""
     votes = paper_votes(records, by_site=False)
-    table = count(votes, ["microbe"]).set_index("microbe")
-    table["direction"] = directions(table)
+    table = count(votes, [by]).set_index(by).join(studies_of(votes, [by]))
     table["fdr"] = false_discovery_rates(table["up"].to_numpy(), table["down"].to_numpy())
 
-    others = other_diseases(known.leanings_of_others(choice, without), table.index)
-    table["generic"] = others["generic"] == table["direction"]
-    # A paper's contrasts may share their people, so only its largest counts.
-    largest = records.groupby(["microbe", "study"])["participants"].max()
-    table["participants"] = largest.groupby("microbe").sum(min_count=1).astype("Int64")
-    table["studies"] = _joined(votes).reindex(table.index, fill_value="")
-    for column, way in (("studies_up", INCREASE), ("studies_down", DECREASE)):
-        table[column] = _joined(votes[votes["direction"] == way]).reindex(table.index, fill_value="")
-    table = table.join(others[["others_up", "others_down"]]).join(known.taxa).rename_axis("taxon")
+    patients = records[records["comparison"] != TISSUE]
+    subjects = patients["study"].map(people.subjects()).fillna(patients["study"])
+    # Contrasts on the same people overlap, so only their largest counts.
+    largest = (patients["cases"] + patients["controls"]).groupby([patients[by], subjects]).max()
+    table["participants"] = largest.groupby(level=0).sum(min_count=1).astype("Int64")
+    table["newest"] = patients.groupby(by)["year"].max()
 
     order = table.assign(
-        against=-(table["up"] - table["down"]).abs(), papers=-(table["up"] + table["down"] + table["both"])
-    ).sort_values(["fdr", "against", "papers", "name"])
-    first = ["name", "rank", "direction", "up", "down", "both", "fdr", "generic", "participants", "studies"]
-    return table.loc[order.index, [*first, *table.columns.drop(first)]].rename(columns={"name": "microbe"})
+        lead=(table["up"] - table["down"]).abs(),
+        papers=table["up"] + table["down"] + table["both"],
+        records=(table["unnamed_up"] - table["unnamed_down"]).abs(),
+        speaks=table["direction"] != UNCLEAR,
+        name=table.index.str.replace(".*__", "", regex=True),
+    )
+    keys = {"fdr": True, "lead": False, "papers": False, "records": False, "speaks": False, "name": True}
+    return table.loc[order.sort_values(list(keys), ascending=list(keys.values())).index]
+
+
+def _of_disease(selection: Selection, rank: str | None) -> pd.DataFrame:
+    assert selection.choice
+    records, ranks = selection.records, selection.literature.taxa["rank"]
+    if rank:
+        rank = choose("rank", rank, (*RANKS, "strain"))
+        records = records[records["microbe"].isin(ranks.index[ranks == rank])]
+    if records.empty:
+        raise selection.nothing_found(rank or "record")
+    table = evidence(records).join(pooled(selection.cohorts.effects)[POOLED])
+    return table.rename_axis("taxon").reset_index().assign(disease=selection.choice.name)
+
+
+def _of_microbe(selection: Selection) -> pd.DataFrame:
+    """Each disease that has a record of the taxon takes in its subtypes, as it does in its own signature."""
+    records = selection.records
+    if records.empty:
+        raise selection.nothing_found("record")
+    choices = [selection.data.ask(name) for name in records["disease"].unique()]
+    each = [records[records["disease"].isin(choice.members)].assign(disease=choice.name) for choice in choices]
+    effects = selection.remaining_cohorts.effects.head(0)
+    for choice in filter(selection.remaining_cohorts.of, choices):
+        measured = selection.cohorts_of(choice).effects
+        effects = pd.concat([effects, measured[measured["lineage"] == selection.taxon].assign(lineage=choice.name)])
+    table = evidence(pd.concat(each, ignore_index=True), "disease").join(pooled(effects)[POOLED])
+    return table.rename_axis("disease").reset_index().assign(taxon=selection.taxon)
+
+
+def _silences(selection: Selection, table: pd.DataFrame) -> list[str]:
+    """What a reader would expect to see, and does not."""
+    reported = list(table.loc[table["direction"] != UNCLEAR, "taxon"])
+    if selection.choice and selection.taxon and not reported:
+        name = selection.literature.taxa.at[selection.taxon, "name"]
+        return [f"No comparison of its patients with controls reports {name} here, which does not show no change."]
+    established = causes.of(selection.choice.mesh_id) if selection.choice and not selection.taxon else []
+    silent = [cause.name for cause in established if not causes.among([cause], pd.Series(reported, dtype="str")).any()]
+    return [*(f"{name} is an established cause of it, but no paper here reports that." for name in silent), SILENCE]
+
+
+def known_in(selection: Selection, rank: str | None = None) -> Answer:
+    """The signature of a selection."""
+    table = _of_disease(selection, rank) if selection.choice else _of_microbe(selection)
+    if selection.choice and selection.taxon:
+        table = table[table["taxon"] == selection.taxon]
+    table = table.join(selection.literature.taxa.rename(columns={"name": "microbe"}), on="taxon")
+    table = table.join(rivals(selection, table)).fillna({"cohorts": 0}).astype({"cohorts": int})
+    rows, asked = ("microbe", "disease") if selection.choice else ("disease", "microbe")
+    columns = [rows, *FIRST, *table.columns.drop([rows, *FIRST, asked, "taxon"]), asked]
+
+    notes = selection.notes(_silences(selection, table))
+    if not selection.choice:
+        notes = [f"The microbe is {familiar.with_former(table['microbe'].iloc[0])}.", *notes]
+    return selection.answer(table[columns], [rows, *SHOWN], notes)
 
 
 def signature(
-    disease: str,
+    disease: str | None = None,
     site: str | None = None,
     rank: str | None = None,
     *,
+    microbe: str | None = None,
     assay: str | None = None,
     since: int | None = None,
     until: int | None = None,
     min_cases: int | None = None,
     without: Papers = None,
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     cohorts: Cohorts | None = None,
-) -> pd.DataFrame:
+) -> Answer:
     """The taxa that papers report up or down in a disease and its subtypes, the best supported first.
 
     Each paper has one vote for a taxon, and a species also counts for its genus.
 
     Parameters
     ----------
-    disease : str
+    disease : str, optional
         A name, synonym, abbreviation or MeSH identifier.
     site : str, optional
-        A group of body sites, such as "gut" or "mouth".
+        A group of body sites, such as "gut"; a specimen, such as "stool"; or "all". By default it is the main site.
     rank : str, optional
         A taxonomic rank, such as "genus".
+    microbe : str, optional
+        In place of a disease, for a row for each disease that reports it. With a disease, for just its row.
     assay : str, optional
         Only studies by this assay, such as "16S" or "shotgun".
     since : int, optional
@@ -145,18 +142,18 @@ def signature(
     min_cases : int, optional
         Only comparisons with at least this many patients.
     without : list of int or str, optional
-        PubMed ids of papers to leave out, such as your own.
-    data : Associations or str, default "combined"
+        PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
+    data : Associations or str, default "current"
         The table of associations, or its name.
     cohorts : Cohorts, optional
         Cohorts in place of the public ones; `mda.cohorts() + mda.read_cohort(...)` adds yours.
 
     Returns
     -------
-    DataFrame
-        `direction` is "conflicting" unless over two thirds agree. `fdr` is from a sign test of the votes. `generic`
-        marks a change that many other diseases show too. Where cohorts of the disease measured a taxon, `pooled` is
-        their random-effects estimate, with its 95% interval, and `i2` is their heterogeneity.
+    Answer
+        `direction` is that of most papers, and `strength` grades it. `fdr` is from a sign test of the votes. `generic`
+        marks a change that most diseases show, and `drugs` names those that cause it too. Where cohorts of the disease
+        measured a taxon, `pooled` is their random-effects estimate, with its 95% interval.
 
     Examples
     --------
@@ -164,24 +161,58 @@ def signature(
     >>> known.loc["Fusobacterium", "direction"]
     'increase'
     """
-    data, filters = dataset(data), Filters(site, assay, since, until, min_cases)
-    choice, known = data.ask(disease), literature(data, filters)
-    cohorts = cohorts_for(data, cohorts)
-    left_out = named_papers(without, data, cohorts.papers())
-    table = evidence(known, choice, left_out, rank and choose("rank", rank, (*RANKS, "strain")))
-    if table.empty:
-        asked = f"{filters}, rank {rank}" if rank else filters
-        raise UserError(f"{data.name} has nothing on {choice.name} with {asked}; leave out a filter.")
-    table = table.join(pooled(effects_in(cohorts, choice, filters, left_out))[list(POOLED)])
-    table["cohorts"] = table["cohorts"].fillna(0).astype(int)
-    table = data.stamp(table.reset_index(drop=True).assign(disease=choice.name))
-    table.attrs["told"] = f"{choice.told(disease)} From {data.title}, {filters}."
-    return table
+    if disease is None and microbe is None:
+        raise UserError("Give a disease, or a microbe.")
+    if rank and microbe is not None:
+        raise UserError("A microbe has its own rank; leave the rank out.")
+    data = dataset(data)
+    selection = Selection(
+        data,
+        disease,
+        site,
+        microbe=microbe,
+        assay=assay,
+        since=since,
+        until=until,
+        min_cases=min_cases,
+        without=without,
+        cohorts=cohorts_for(data, cohorts),
+    )
+    return known_in(selection, rank)
+
+
+def disease_or_microbe(data: Associations, typed: str) -> dict[str, Any]:
+    """A typed name, as the argument of `signature` that it is."""
+    if typed in data.diseases:
+        return {"disease": typed}
+    if typed in data.microbes or taxa.resolve(typed).whole:
+        return {"microbe": typed}
+    try:
+        data.ask(typed)
+    except UserError:
+        if closest(typed, data.microbes, NEAR) and not closest(typed, data.diseases, NEAR):
+            return {"microbe": typed}
+    return {"disease": typed}
+
+
+def behind(selection: Selection, disease: str, microbe: str) -> tuple[Answer, pd.DataFrame]:
+    """One row of a signature in full: each comparison that reports it, and its effect in each cohort."""
+    choice, taxon = selection.choice or selection.data.ask(disease), selection.taxon or selection.taxon_of(microbe)
+    records = selection.records
+    records = records[records["disease"].isin([choice.name, *choice.members]) & (records["microbe"] == taxon)]
+    compared = records["compared"].mask(records["comparison"] == TISSUE, "lesion against nearby tissue (no vote)")
+    records = records.assign(compared=compared.mask(records["study"].isna(), "a record that names no paper"))
+    shown = ["study", "direction", "compared", "cases", "controls", "assay", "site"]
+    reports = records.sort_values(["comparison", "year", "study"], ascending=[True, False, True])[shown]
+    cohorts = selection.cohorts_of(choice)
+    effects = cohorts.effects[cohorts.effects["lineage"] == taxon]
+    measured = each_cohort(effects, cohorts).assign(disease=choice.name) if len(effects) else effects
+    return selection.answer(reports.drop_duplicates(), shown, []), measured
 
 
 def best_studied_view(data: Associations, disease: str) -> tuple[str | None, str | None]:
-    """The site with most of a disease's votes, and "genus" if it has genera there. Either is None if not known."""
-    votes = paper_votes(literature(data, Filters()).of(data.ask(disease), []))
-    site = next(iter(votes.loc[votes["site"] != UNKNOWN_SITE, "site"].mode()), None)
-    has_genera = (signature(disease, site, data=data)["rank"] == "genus").any()
-    return site, "genus" if has_genera else None
+    """The disease's main site, and "genus" if it has genera there. Either is None if not known."""
+    site = Selection(data, disease).filters.site
+    selection = Selection(data, disease, site)
+    ranks = selection.records["microbe"].map(selection.literature.taxa["rank"])
+    return site, "genus" if (ranks == "genus").any() else None

@@ -9,37 +9,33 @@ import scipy
 
 from mdalib.errors import UserError
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.literature import Literature
-from mdalib.evidence.votes import UNKNOWN_SITE
+from mdalib.evidence.filters import Filters
+from mdalib.evidence.literature import Literature, all_votes
+from mdalib.evidence.votes import UNKNOWN_SITE, of_patients
 
 PRIOR = 30  # a disease starts from this much of its site's profile, so that one short paper cannot win
 SHORT = 3  # added to a list's length, so that a paper with one taxon does not weigh too much
 # Without signs, a disease that repeats the commonest taxa looks like every other, unless repeats count for more.
 UNSIGNED_POWER = 1.5
-ALL_SITES = "all sites"
 
 
-class Profiles:
-    """Each disease's votes at each site, as weights on items. An item is a taxon, with its direction if `signed`."""
-
-    def __init__(self, known: Literature, signed: bool) -> None:
-        votes, self.power = known.site_votes, 1 if signed else UNSIGNED_POWER
-        # Records that name no paper may repeat one, so they serve only a disease that has no paper, as one list.
-        votes = votes[votes["study"].notna() | ~votes["disease"].isin(votes.dropna(subset="study")["disease"])]
-        votes = votes[votes["direction"].isin([INCREASE, DECREASE])] if signed else votes.assign(direction="")
-        if votes.empty:
-            raise UserError(f"The records of {known.data.name} have no direction; give one list, without signs.")
-        votes = votes.fillna({"study": ""}).drop_duplicates()
-        self.item, self.items = pd.MultiIndex.from_frame(votes[["microbe", "direction"]]).factorize()
-        self.model, models = pd.MultiIndex.from_frame(votes[["disease", "site"]]).factorize()
-        self.models, self.study = models.to_frame(index=False, name=["disease", "site"]), votes["study"]
-        self.rank = pd.factorize(known.taxa["rank"].fillna("").loc[self.items.get_level_values(0)])[0]
-        # A long list says less about each of its taxa.
-        lists = pd.DataFrame({"model": self.model, "study": self.study.to_numpy(), "rank": self.rank[self.item]})
-        self.weight = 1 / np.sqrt(lists.groupby(list(lists)).transform("size").to_numpy() + SHORT)
+@lru_cache(maxsize=8)
+def weighted_votes(known: Literature, filters: Filters, by_site: bool, signed: bool) -> pd.DataFrame:
+    """The votes on patients, each with its `rank`, its `weight`, and a `direction` only if `signed`."""
+    votes = of_patients(all_votes(known, filters, by_site))
+    # Records that name no paper may repeat one, so they serve only a disease that has no paper, as one list.
+    votes = votes[votes["study"].notna() | ~votes["disease"].isin(votes.dropna(subset="study")["disease"])]
+    votes = votes[votes["direction"].isin([INCREASE, DECREASE])] if signed else votes.assign(direction="")
+    if votes.empty:
+        raise UserError(f"The {filters} have no {'direction; give one list, without signs' if signed else 'record'}.")
+    votes = votes.fillna({"study": ""}).drop_duplicates().assign(site=votes.get("site", UNKNOWN_SITE))
+    return with_weights(votes.assign(rank=votes["microbe"].map(known.taxa["rank"]).fillna("")))
 
 
-profiles = lru_cache(maxsize=4)(Profiles)
+def with_weights(votes: pd.DataFrame) -> pd.DataFrame:
+    """A long list says less about each of its taxa. An `item` is a taxon with its direction."""
+    length = votes.groupby(["disease", "site", "study", "rank"])["microbe"].transform("size")
+    return votes.assign(weight=1 / np.sqrt(length + SHORT), item=votes["microbe"] + " " + votes["direction"])
 
 
 def _shares(counts: np.ndarray, prior: np.ndarray, rank: np.ndarray) -> np.ndarray:
@@ -70,41 +66,44 @@ def _tail(ratios: np.ndarray, background: np.ndarray, strata: Iterator, scores: 
     return np.where(varies, scipy.stats.pearson3.sf(scores, skew, mean, spread), 1)
 
 
-def _over_sites(models: pd.DataFrame, weights: np.ndarray, shares: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-    """A list may mix sites, so a disease with several gets one more profile: their weighted mean."""
-    diseases = models.loc[models.duplicated("disease"), "disease"].unique()
-    mixes = (np.asarray(diseases, object)[:, None] == models["disease"].to_numpy()) * weights
-    return pd.DataFrame({"disease": diseases, "site": ALL_SITES}), mixes @ shares / mixes.sum(axis=1, keepdims=True)
+def _counts(votes: pd.DataFrame, by: str, items: pd.Index) -> tuple[pd.Index, np.ndarray]:
+    """The summed weights of each item, for each disease or site."""
+    votes = votes[votes["item"].isin(items)]
+    rows, names = pd.factorize(votes[by], sort=True)
+    places = rows, items.get_indexer(votes["item"])
+    return names, scipy.sparse.csr_array((votes["weight"], places), (len(names), len(items))).toarray()
 
 
-def resemblance(votes: Profiles, listed: pd.DataFrame, without: list[str]) -> tuple[pd.DataFrame, str]:
-    """A `score` and `p` for each disease and site, and the site whose papers are the background.
+def _items(votes: pd.DataFrame) -> tuple[pd.Index, np.ndarray]:
+    """The items, and a number for the rank of each."""
+    first = votes.drop_duplicates("item")
+    return pd.Index(first["item"]), pd.factorize(first["rank"])[0]
 
-    `listed` has a `microbe` and a `direction`. The score is the log-likelihood ratio, summed over the list.
-    The background is the site that explains the list best.
-    """
-    kept = ~votes.study.isin(without).to_numpy()
-    items, item = np.unique(votes.item[kept], return_inverse=True)
-    models, model = np.unique(votes.model[kept], return_inverse=True)
-    table, rank = votes.models.iloc[models].reset_index(drop=True), votes.rank[items]
-    chosen = np.flatnonzero(np.isin(items, votes.items.get_indexer(pd.MultiIndex.from_frame(listed))))
-    if not len(chosen):
-        return table.assign(score=0.0, p=1.0), ALL_SITES
-    counts = scipy.sparse.csr_array((votes.weight[kept], (model, item))).power(votes.power).toarray()
 
+def likeliest_site(votes: pd.DataFrame, listed: pd.Series) -> str | None:
+    """The group of sites whose papers explain some items best; None if no paper from a known site has one."""
+    votes = votes[votes["site"] != UNKNOWN_SITE]
+    if not votes["item"].isin(listed).any():
+        return None
+    items, rank = _items(votes)
+    sites, counts = _counts(votes, "site", items)
     overall = counts.sum(axis=0) / np.bincount(rank, counts.sum(axis=0))[rank]
-    sites = table["site"].to_numpy()
-    at_site = {
-        site: _shares(counts[sites == site].sum(axis=0), overall, rank) for site in sorted({*sites} - {UNKNOWN_SITE})
-    }
-    site = max(at_site, key=lambda own: np.log(at_site[own][chosen]).sum(), default=UNKNOWN_SITE)
-    background = at_site.get(site, overall)
+    return sites[np.log(_shares(counts, overall, rank)[:, items.isin(listed)]).sum(axis=1).argmax()]
 
-    shares = _shares(counts, np.array([at_site.get(own, background) for own in sites]), rank)
-    several, pooled = _over_sites(table, counts.sum(axis=1), shares)
-    table, ratios = pd.concat([table, several], ignore_index=True), np.log(np.vstack([shares, pooled]) / background)
+
+def resemblance(votes: pd.DataFrame, rivals: pd.DataFrame, listed: pd.Series) -> pd.DataFrame:
+    """A `score` and `p` for each disease: the log-likelihood ratio of the listed items, against all of `votes`.
+
+    `rivals` are scored in the same way, and are no part of that background.
+    """
+    items, rank = _items(votes)
+    chosen, power = np.flatnonzero(items.isin(listed)), 1 if votes["direction"].any() else UNSIGNED_POWER
+    total = (_counts(votes, "disease", items)[1] ** power).sum(axis=0)
+    background = total / np.bincount(rank, total)[rank]
+    names, counts = _counts(pd.concat([votes, rivals]), "disease", items)
+    ratios = np.log(_shares(counts**power, background, rank) / background)
     scores = ratios[:, chosen].sum(axis=1)
-    strata = _strata(np.bincount(item, (sites == site)[model]), rank, chosen)
+    strata = _strata(votes["item"].value_counts()[items].to_numpy(), rank, chosen)
     # A list that is less likely under a disease does not resemble it, however rare such a list is.
-    table = table.assign(score=scores, p=np.where(scores > 0, _tail(ratios, background, strata, scores), 1))
-    return table, ALL_SITES if site == UNKNOWN_SITE else site
+    p = np.where(scores > 0, _tail(ratios, background, strata, scores), 1)
+    return pd.DataFrame({"score": scores, "p": p}, pd.Index(names, name="disease"))

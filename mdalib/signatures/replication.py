@@ -7,12 +7,13 @@ import pandas as pd
 import scipy
 
 from mdalib.errors import UserError, choose
+from mdalib.evidence.answers import OneRowAnswer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.literature import Filters, Papers, literature, named_papers
-from mdalib.evidence.votes import paper_votes
+from mdalib.evidence.selection import Papers, Selection
+from mdalib.evidence.votes import of_patients, paper_votes
 from mdalib.names.ranks import RANKS
-from mdalib.sources.catalogue import dataset
+from mdalib.sources.catalogue import CURRENT, dataset
 
 DRAWS = 999
 
@@ -33,9 +34,9 @@ def agreement(
     until: int | None = None,
     min_cases: int | None = None,
     without: Papers = None,
-    data: Associations | str = "combined",
+    data: Associations | str = CURRENT,
     seed: int = 0,
-) -> pd.Series:
+) -> OneRowAnswer:
     """How often two papers on a disease give a taxon the same direction, against two papers on different diseases.
 
     `excess` is `agreement` less `between_diseases`. `p` is the share of random sets of as many papers, from all
@@ -46,7 +47,7 @@ def agreement(
     disease : str
         A name, synonym, abbreviation or MeSH identifier.
     site : str, optional
-        A group of body sites, such as "gut" or "mouth".
+        A group of body sites, such as "gut"; a specimen, such as "stool"; or "all". By default it is the main site.
     rank : str, default "genus"
         A taxonomic rank, such as "genus".
     assay : str, optional
@@ -58,8 +59,8 @@ def agreement(
     min_cases : int, optional
         Only comparisons with at least this many patients.
     without : list of int or str, optional
-        PubMed ids of papers to leave out, such as your own.
-    data : Associations or str, default "combined"
+        PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
+    data : Associations or str, default "current"
         The table of associations, or its name.
     seed : int, default 0
         For the random choices, so that they can be repeated.
@@ -67,17 +68,20 @@ def agreement(
     Returns
     -------
     Series
-        The agreement within the disease and between diseases, and its test.
+        The agreement within the disease and between diseases, and its test. It has `.notes` too.
 
     Examples
     --------
     >>> found = mda.agreement("colorectal cancer", site="gut")
     """
     data, rank = dataset(data), choose("rank", rank, RANKS)
-    choice, known = data.ask(disease), literature(data, Filters(site, assay, since, until, min_cases))
-    left_out = named_papers(without, known.data)
-    votes = pd.concat([paper_votes(known.of(choice, left_out), by_site=False), known.of_others(choice, left_out)])
-    at_rank = votes["microbe"].isin(known.taxa.index[known.taxa["rank"] == rank])
+    selection = Selection(
+        data, disease, site, assay=assay, since=since, until=until, min_cases=min_cases, without=without
+    )
+    choice, taxa, others = data.ask(disease), selection.literature.taxa, selection.votes_of_all_diseases()
+    others = others[~others["disease"].isin(selection.related_to(choice))]
+    votes = of_patients(pd.concat([paper_votes(selection.records, by_site=False), others]))
+    at_rank = votes["microbe"].isin(taxa.index[taxa["rank"] == rank])
     votes = votes[at_rank & votes["study"].notna() & votes["direction"].isin([INCREASE, DECREASE])]
     # A paper on several diseases shares its controls, so it enters once: for this disease, or else for its first.
     votes = votes[votes["disease"] == votes.groupby("study")["disease"].transform("first")]
@@ -112,12 +116,14 @@ def agreement(
         "excess": same / shared - between,
         "p": (as_good.sum() + 1) / (len(as_good) + 1),
     }
-    return pd.Series(found, name=choice.name, dtype=object)
+    answer = OneRowAnswer(found, name=choice.name, dtype=object)
+    answer.notes = selection.notes([in_words(answer)])
+    return answer
 
 
 def of_best_studied(data: Associations, site: str | None, n: int = 10, seed: int = 0) -> pd.DataFrame:
     """`agreement` for the `n` diseases with the most papers at a site, where they have enough."""
-    papers, rows = literature(data, Filters(site)).records.groupby("disease")["study"].nunique(), []
+    papers, rows = Selection(data, site=site).records.groupby("disease")["study"].nunique(), []
     for disease in papers.nlargest(n).index:
         with suppress(UserError):
             rows.append(agreement(disease, site, data=data, seed=seed))

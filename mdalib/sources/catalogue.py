@@ -25,6 +25,7 @@ _SETS: dict[str, tuple[Any, str, str]] = {
     "combined": (combined, "the four databases in one vocabulary", "those of its sources"),
     "simulated": (simulated, "fictitious, with HMDAD's size and skew; needs no download", "MIT"),
 }
+CURRENT = "current"  # what questions about the literature are put to
 _OPTIONS = ("hosts", "conditions", "comparisons", "bugsigdb")
 _OPTION = re.compile(
     r"""(?P<name>\w+) *= *(?:(?P<quote>['"])(?P<quoted>.*?)(?P=quote)|(?P<bare>.*?))"""
@@ -76,7 +77,7 @@ def load(
     Parameters
     ----------
     name : str
-        One of `mda.datasets()`.
+        One of `mda.datasets()`; or "current", which is "combined" with the BugSigDB that `mda.update` last fetched.
     hosts : str, default "human"
         "all" adds animal studies.
     conditions : str, default "diseases"
@@ -97,7 +98,9 @@ def load(
     >>> mda.load("hmdad").shape
     (39, 292)
     """
-    name, scope = choose("data set", name, _SETS), Scope(hosts, conditions, comparisons)
+    name, scope = choose("data set", name, [*_SETS, CURRENT]), Scope(hosts, conditions, comparisons)
+    if name == CURRENT:
+        name, bugsigdb = "combined", releases.last_fetched() if bugsigdb == "pinned" else bugsigdb
     pinned = bugsigdb in (None, "pinned")
     if not pinned and name not in ("bugsigdb", "combined"):
         raise UserError(f"{name} holds nothing of BugSigDB; bugsigdb= is for 'bugsigdb' and 'combined'.")
@@ -152,6 +155,6 @@ def dataset(which: "str | Path | pd.DataFrame | Associations | None" = None, def
             return load("simulated")
     location, _, settings = str(which).partition("::")
     options = parse_options(settings)
-    if location.casefold() not in _SETS and (Path(location).suffix or Path(location).is_file()):
+    if location.casefold() not in (*_SETS, CURRENT) and (Path(location).suffix or Path(location).is_file()):
         return read(location, **options)
     return load(location, **{choose("option", option, _OPTIONS): options[option] for option in options})

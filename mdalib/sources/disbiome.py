@@ -7,10 +7,10 @@ import pandas as pd
 from mdalib import storage, text
 from mdalib.downloads import fetch
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.columns import CASE_CONTROL, OTHER
+from mdalib.evidence.columns import CASE_CONTROL
 from mdalib.evidence.provenance import Ledger
 from mdalib.names import assays
-from mdalib.sources import vocabulary
+from mdalib.sources import references, vocabulary
 from mdalib.sources.scope import Scope
 
 FILES = ("disbiome/records-2023.csv", "disbiome/disbiome-early.xlsx", "mesh/tree-numbers.tsv")
@@ -39,25 +39,29 @@ def load(scope: Scope) -> Associations:
         *(joined[c].fillna("") for c in ("sample_name", "method_name")),
     ]
     first = rows["experiment_id"].groupby(together).transform("min").fillna(rows["experiment_id"])
-    why_other = joined["study"].map(storage.table("disbiome_contrasts.csv").set_index("study")["reason"])
+    site = joined["sample_name"].str.strip()
+    labels = storage.table("disbiome_contrasts.csv").set_index("study").replace("", None)
+    labels = labels.reindex(joined["study"]).set_axis(joined.index)
+    labels = labels.where(labels["site"].isna() | (labels["site"] == site))
     # Disbiome's NCBI ids are left unread: a genus often carries the id of one of its species.
     records = pd.DataFrame(
         {
             "disease": rows["disease_name"].map(text.tidy),
             "microbe": rows["organism_name"].map(text.tidy),
             "direction": rows["qualitative_outcome"].map({"Elevated": "increase", "Reduced": "decrease"}),
-            "site": joined["sample_name"].str.strip(),
+            "site": site,
             "study": joined["study"],
             "year": joined["year_of_publication"],
             "release": rows["experiment_id"].isin(early.index).map({True: 2019, False: 2023}),
             "source": "disbiome",
             "contrast": "disbiome:" + first.astype(int).astype("str"),
-            "comparison": why_other.isna().map({True: CASE_CONTROL, False: OTHER}),
-            "why_other": why_other,
+            "comparison": labels["comparison"].fillna(CASE_CONTROL),
+            "why_other": labels["reason"],
             "assay": joined["method_name"].map(assays.group),
         }
     )
     if scope.conditions == "diseases":
         records = vocabulary.drop_non_diseases(records, ledger)
     records = scope.keep(vocabulary.standardise(records), ledger)
-    return Associations.from_full_records(records, "disbiome", ledger=ledger)
+    papers = references.from_columns(early, ["study", "title", "first_author", "year_of_publication", "outlet", "doi"])
+    return Associations.from_full_records(records, "disbiome", ledger=ledger, references=papers)

@@ -8,7 +8,7 @@ from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.evidence.provenance import Ledger
 from mdalib.names import assays
-from mdalib.sources import vocabulary
+from mdalib.sources import references, vocabulary
 from mdalib.sources.scope import Scope
 
 FILES = ("peryton/peryton.tsv", "mesh/tree-numbers.tsv")
@@ -29,12 +29,13 @@ COLUMNS = {
     "subjects_group_one": "cases",
     "subjects_group_two": "controls",
 }
+OF_PAPER = ["publication_title", "publication_first_author", "publication_journal", "publication_doi"]
 # "Present" and "Absent" are said of the first group, against the second.
 DIRECTIONS = {"Increased": INCREASE, "Present": INCREASE, "Decreased": DECREASE, "Absent": DECREASE}
 
 
 def load(scope: Scope) -> Associations:
-    rows = pd.read_csv(fetch(FILES[0]), sep="\t", usecols=list(COLUMNS)).rename(columns=COLUMNS)
+    rows = pd.read_csv(fetch(FILES[0]), sep="\t", usecols=[*COLUMNS, *OF_PAPER]).rename(columns=COLUMNS)
 
     def first_row(columns: list[str]) -> pd.Series:
         return rows.groupby(columns, dropna=False)["row"].transform("min").astype("str")
@@ -59,4 +60,6 @@ def load(scope: Scope) -> Associations:
     if scope.hosts == "human":
         records = ledger.drop(records, records.pop("host") != "Homo sapiens", "the host is not human")
     records = scope.keep(vocabulary.standardise(records), ledger)
-    return Associations.from_full_records(records, "peryton", ledger=ledger)
+    title, author, journal, doi = OF_PAPER
+    papers = references.from_columns(rows, ["study", title, author, "year", journal, doi])
+    return Associations.from_full_records(records, "peryton", ledger=ledger, references=papers)

@@ -2,8 +2,9 @@
 
 from mdalib.widgets.browsers import data_browser, similarity_browser, top_list
 from mdalib.widgets.candidates import discovery
+from mdalib.widgets.comparing import comparison
 from mdalib.widgets.forecasting import forecast
-from mdalib.widgets.literature import comparison, known
+from mdalib.widgets.literature import known
 from mdalib.widgets.tuning import tuner
 from mdalib.widgets.uploading import upload
 

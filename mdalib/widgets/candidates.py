@@ -5,27 +5,25 @@ from typing import Any
 import ipywidgets as ipw
 import pandas as pd
 
-from mdalib import plots
+from mdalib import plots, text
 from mdalib.errors import UserError
-from mdalib.names import sites
 from mdalib.names.ranks import RANKS
 from mdalib.scout.candidates import MEANING, Discovery
 from mdalib.widgets import markup
-from mdalib.widgets.panel import Panel, Progress
+from mdalib.widgets.panel import Panel, Progress, site_menu
 
 
 class Candidates(Panel):
     def __init__(self, scout: Discovery, disease: str | None) -> None:
         super().__init__()
         self.scout, data = scout, scout.data
-        groups = sites.present(data.field("site"))
         ranks = [rank for rank in RANKS if (data.microbe_info["rank"] == rank).any()]
         self.use(
             {
                 "disease": ipw.Combobox(
                     disease or data.best_studied, options=list(data.diseases), continuous_update=False
                 ),
-                "site": ipw.Dropdown(options=[("any", ""), *zip(groups, groups, strict=True)]),
+                "site": site_menu(data),
                 "rank": ipw.Dropdown(options=[("any", ""), *zip(ranks, ranks, strict=True)]),
                 "specific": ipw.Checkbox(False, description="specific to this disease"),
                 "by": ipw.Dropdown(
@@ -49,7 +47,7 @@ class Candidates(Panel):
                 shown = found["probability"].map("{:.0%}".format)
                 if self.controls["by"].value == "forecast":
                     shown = found["effect"].map("{:+.2f}".format)
-                options = list(zip(shown + "  " + found["microbe"], found["microbe"], strict=True))
+                options = [(f"{value}  {name}", name) for value, name in zip(shown, found["microbe"], strict=True)]
             except UserError:  # `answer` meets it again, and shows it
                 options = []
             self.controls["candidate"].options = options
@@ -66,14 +64,17 @@ class Candidates(Panel):
         picture = markup.picture(lambda ax: plots.candidate_network(disease, microbe, evidence, ax), 5.6, 2.6)
         return "".join(
             [
-                markup.words(choice.told(values["disease"])),
+                markup.words(" ".join(note for note in table.notes if note != MEANING)),
                 markup.words(f"Candidates for {disease}, from {name}", "h4"),
-                markup.table(table.drop(columns=["place", "reasons", "disease"])),
+                markup.table(table.drop(columns=["place", "reasons", "disease", "formerly"])),
                 markup.words(MEANING, "small"),
-                markup.download(table.assign(dataset=name), "candidates.csv"),
+                markup.download(
+                    table.assign(dataset=name),
+                    f"{text.file_name(disease, values['site'], values['rank'], 'candidates')}.csv",
+                ),
                 markup.words(f"Why might {microbe} be reported?", "h4"),
                 markup.beside(markup.table(reasons), picture),
-                markup.table(evidence),
+                markup.table(evidence.drop(columns=["year", "link", "formerly"])),
             ]
         )
 

@@ -4,27 +4,28 @@ from typing import Any
 
 import ipywidgets as ipw
 
-from mdalib import plots
+from mdalib import plots, text
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import COMMON, MEASURED_RANKS, Cohorts
-from mdalib.names import sites
 from mdalib.scout.forecasting import answers
 from mdalib.widgets import markup
-from mdalib.widgets.panel import Panel, Progress
+from mdalib.widgets.panel import Panel, Progress, site_menu
 
 SHOWN = 20
 
 
 class Forecast(Panel):
-    def __init__(self, data: Associations, cohorts: Cohorts | None, disease: str | None, site: str, rank: str) -> None:
+    def __init__(
+        self, data: Associations, cohorts: Cohorts | None, disease: str | None, site: str | None, rank: str
+    ) -> None:
         super().__init__()
-        self.data, self.cohorts, site = data, cohorts, sites.group(site)
+        self.data, self.cohorts = data, cohorts
         self.use(
             {
                 "disease": ipw.Combobox(
                     disease or data.best_studied, options=list(data.diseases), continuous_update=False
                 ),
-                "site": ipw.Dropdown(options=sorted({site, *sites.present(data.field("site"))}), value=site),
+                "site": site_menu(data, site, pooled=False),
                 "rank": ipw.Dropdown(options=list(dict.fromkeys([*MEASURED_RANKS, rank])), value=rank),
                 "order": ipw.Dropdown(options=[("surest direction", False), ("most its own", True)]),
                 "common": ipw.Checkbox(False, description="common taxa only"),
@@ -39,13 +40,13 @@ class Forecast(Panel):
             table = table[table["prevalence"] >= COMMON]
         if values["order"]:
             table = table.sort_values("own", key=abs, ascending=False, kind="stable")
-        top = table.head(SHOWN)
+        top, name = table.head(SHOWN), text.file_name(*table.loc[:, ["disease", "site", "rank"]].iloc[0], "forecast")
         return "".join(
             [
-                markup.words(table.attrs["told"]),
-                markup.picture(lambda ax: plots.forecast(table, SHOWN, ax), 7.8, 1.4 + 0.2 * len(top)),
-                markup.download(table.assign(dataset=self.data.title), "forecast.csv"),
-                markup.table(top.loc[:, "microbe":"studies"].drop(columns="basis").round(2)),
+                markup.words(" ".join(table.notes)),
+                markup.picture(lambda ax: plots.forecast(table, SHOWN, ax), 8.6, 1.4 + 0.2 * len(top), name=name),
+                markup.downloads(table.assign(dataset=self.data.title), name),
+                markup.table(top.loc[:, "microbe":"studies"].drop(columns="basis")),
                 markup.words(answers.MEANING, "small"),
             ]
         )
@@ -54,7 +55,7 @@ class Forecast(Panel):
 def forecast(
     data: Associations,
     disease: str | None = None,
-    site: str = "gut",
+    site: str | None = None,
     rank: str = "genus",
     cohorts: Cohorts | None = None,
 ) -> Panel:
@@ -66,8 +67,8 @@ def forecast(
         The table of associations.
     disease : str, optional
         A name, synonym, abbreviation or MeSH identifier.
-    site : str, default "gut"
-        A group of body sites, such as "gut" or "mouth".
+    site : str, optional
+        A group of body sites, such as "gut", or a specimen, such as "stool". By default it is the main site.
     rank : str, default "genus"
         A taxonomic rank, such as "genus".
     cohorts : Cohorts, optional

@@ -1,29 +1,27 @@
-"""Two widgets for what is known: a disease's signature, and a result file against it."""
+"""The widget for what is known: the signature of a disease or a microbe, and the papers behind each row."""
 
 from contextlib import suppress
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import ipywidgets as ipw
 import pandas as pd
 
-from mdalib import plots
+from mdalib import plots, text
 from mdalib.errors import UserError
+from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.literature import Filters, Papers
-from mdalib.names import sites
+from mdalib.evidence.selection import Selection
+from mdalib.evidence.votes import STRONG
+from mdalib.names import familiar
 from mdalib.names.ranks import RANKS
-from mdalib.signatures import replication
-from mdalib.signatures.comparison import FLIPPED, UNRESOLVED, compared
-from mdalib.signatures.known import signature
-from mdalib.sources.catalogue import parse_options
-from mdalib.sources.results import as_results
-from mdalib.sources.results.reader import Source
+from mdalib.signatures.known import behind, disease_or_microbe, known_in
+from mdalib.sources.measured import cohorts_for
 from mdalib.widgets import markup
-from mdalib.widgets.file_button import ChosenFile
-from mdalib.widgets.panel import Panel, Progress
+from mdalib.widgets.panel import Panel, Progress, site_menu
 
-SHOWN = 20
+SHOWN = 15
+COLUMNS = ["direction", "strength", "up", "down", "fdr", "newest", "generic", "drugs", "studies"]
 
 
 def _menu(choices: list[str], value: str | None = None) -> ipw.Dropdown:
@@ -32,112 +30,95 @@ def _menu(choices: list[str], value: str | None = None) -> ipw.Dropdown:
     )
 
 
-def _typed(description: str, placeholder: str, value: str = "") -> ipw.Text:
-    return ipw.Text(value, description=description, placeholder=placeholder, continuous_update=False)
-
-
-def _disease_and_site(data: Associations, disease: str | None, site: str | None) -> dict[str, ipw.Widget]:
-    groups = sites.present(data.field("site"))
-    return {
-        "disease": ipw.Combobox(disease or data.best_studied, options=list(data.diseases), continuous_update=False),
-        "site": _menu(groups, site and sites.group(site)),
-    }
+def _details(selection: Selection, row: pd.Series) -> str:
+    reports, measured = behind(selection, row["disease"], row["microbe"])
+    forest = markup.words("No public cohort of this disease has measured it here.")
+    if len(measured):
+        name = text.file_name(row["microbe"], row["disease"], "cohorts")
+        forest = markup.picture(lambda ax: plots.forest(measured, ax), 6.4, 1.5 + 0.22 * len(measured), name=name)
+    others = f"Among other diseases, {row['others_up']} have it raised and {row['others_down']} lowered."
+    drugs = f" These drugs move it the same way: {row['drugs']}." if row["drugs"] else ""
+    heading = markup.words(f"{familiar.with_former(row['microbe'])} in {row['disease']}", "h4")
+    papers = f'<div style="max-height:380px;max-width:760px;overflow:auto">{markup.table(reports)}</div>'
+    return heading + markup.words(others + drugs) + markup.beside(papers, forest)
 
 
 class Known(Panel):
     def __init__(self, data: Associations, disease: str | None, site: str | None, rank: str | None) -> None:
         super().__init__()
         self.data = data
-        controls = {
-            "rank": _menu([own for own in RANKS if (data.microbe_info["rank"] == own).any()], rank),
-            "assay": _menu(sorted(set(data.field("assay")) - {None})),
-            "since": ipw.BoundedIntText(0, max=9999, description="from the year"),
-            "min_cases": ipw.BoundedIntText(0, max=10**6, description="fewest patients"),
-        }
-        self.use(_disease_and_site(data, disease, site) | controls)
-        self.start()
-
-    def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        asked = {name: value for name, value in values.items() if value or name == "disease"}
-        table, told = signature(**asked, data=self.data), ""
-        with suppress(UserError):  # too few papers to say
-            told = replication.in_words(replication.agreement(**asked, data=self.data))
-        top = table.head(SHOWN)
-        return "".join(
-            [
-                markup.words(f"{table.attrs['told']} {told}"),
-                markup.picture(lambda ax: plots.votes(top, SHOWN, ax), 7.2, 1.3 + 0.2 * len(top)),
-                markup.download(table.assign(dataset=self.data.title), "signature.csv"),
-                markup.table(top[[*top.loc[:, "microbe":"participants"], "cohorts", "pooled", "i2", "studies"]]),
-            ]
+        self._overview = lru_cache(maxsize=1)(self._overview_of)  # choosing a row does not draw it all again
+        self._signature = lru_cache(maxsize=1)(self._signature_of)
+        genera = data.microbes[data.microbe_info["rank"] == "genus"]
+        self.use(
+            {
+                "disease": ipw.Combobox(
+                    disease or data.best_studied,
+                    options=[*data.diseases, *genera],
+                    description="disease or microbe",
+                    continuous_update=False,
+                ),
+                "site": site_menu(data, site),
+                "rank": _menu([own for own in RANKS if (data.microbe_info["rank"] == own).any()], rank),
+                "assay": _menu(sorted(set(data.field("assay")) - {None})),
+                "since": ipw.BoundedIntText(0, max=9999, description="from the year"),
+                "min_cases": ipw.BoundedIntText(0, max=10**6, description="fewest patients"),
+                "row": ipw.Dropdown(description="show the papers on"),
+            }
         )
-
-
-class Compared(Panel):
-    def __init__(self, data: Associations, results: Source, disease: str | None, site: str | None, without: str):
-        super().__init__()
-        self.data, self._example, self._file = data, results, ChosenFile()
-        self._read: tuple[Any, pd.DataFrame] | None = None
-        controls = {
-            "without": _typed("your own paper", "its PubMed id, to leave it out", without),
-            "term": _typed("term", "if asked, such as diagnosis"),
-            "cases": _typed("patients' group", "if asked, such as CD"),
-            "positive": ipw.Dropdown(
-                description="above 0 is raised in",
-                options=[("as the file says", ""), ("patients", "cases"), ("controls", "controls")],
-            ),
-            "options": _typed("options", "if asked, such as threshold=0.1"),
-        }
-        self.use(self._file.controls | _disease_and_site(data, disease, site) | controls)
+        with self._quietly():
+            self.changed("disease")
         self.start()
+
+    def _signature_of(self, disease: str, rank: str, **filters: Any) -> tuple[Selection, Answer]:
+        asked = disease_or_microbe(self.data, disease) | {name: value for name, value in filters.items() if value}
+        selection = Selection(self.data, **asked, cohorts=cohorts_for(self.data))
+        return selection, known_in(selection, rank if selection.choice else None)
 
     def changed(self, name: str) -> None:
-        """What was said of one file does not hold for the next."""
-        if name in self._file.controls:
-            self._file.take(name)
-            self._read = None
-            for setting in ("without", "term", "cases", "positive", "options"):
-                self.controls[setting].value = ""
+        if name != "row":
+            rows = []
+            with suppress(UserError):  # `answer` meets it again, and shows it
+                table = self._signature(**{name: own for name, own in self._values().items() if name != "row"})[1]
+                rows = list(table.iloc[:, 0].drop_duplicates())
+            self.controls["row"].options = rows
+            self.controls["row"].value = next(iter(rows), None)
 
-    def _results(self, values: dict[str, Any]) -> pd.DataFrame:
-        options = {name: values[name] for name in ("term", "cases", "positive") if values[name]}
-        asked = self._file.checked(), options | parse_options(values["options"])
-        if self._read is None or self._read[0] != asked:
-            self._read = asked, as_results(asked[0] or self._example, **asked[1])
-        return self._read[1]
+    def _overview_of(self, **asked: Any) -> tuple[str, str]:
+        """What comes before the chosen row's papers, and what comes after."""
+        selection, table = self._signature(**asked)
+        rows, top = table.columns[0], table.head(SHOWN)
+        subject = top["disease" if selection.choice else "microbe"].iloc[0]
+        rank, filters = asked["rank"] if selection.choice else None, selection.filters
+        since, size = filters.since and f"since {filters.since}", filters.min_cases and f"{filters.min_cases} cases"
+        name = text.file_name(subject, filters.site, filters.specimen, rank, filters.assay, since, size)
+        firm = f"Strongly supported: {text.counted((table['strength'] == STRONG).sum(), 'finding')} of {len(table)}."
+        before = [
+            markup.words(" ".join([*table.notes, firm])),
+            markup.downloads(table.assign(dataset=self.data.title), name),
+        ]
+        after = [markup.words(f"The {len(top)} best supported", "h4"), markup.table(top[[rows, *COLUMNS]])]
+        if top[["up", "down"]].any(axis=None):
+            after.append(markup.picture(lambda ax: plots.votes(top, SHOWN, ax), 8, 1.3 + 0.2 * len(top), name=name))
+        return "".join(before), "".join(after)
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
-        results = self._results(values)
-        table, missed = compared(results, values["disease"], self.data, Filters(values["site"]), values["without"])
-        name = Path(self._file.checked() or "results").stem
-        parts = [markup.words(results.attrs.get("understood", "")), markup.words(table.attrs["told"])]
-        if table.attrs["flipped"]:
-            parts.insert(0, markup.words(FLIPPED, "b"))
-        if drawn := min((table["verdict"] != UNRESOLVED).sum(), 30):
-            parts.append(markup.picture(lambda ax: plots.against_literature(table, 30, ax), 8.6, 1.5 + 0.2 * drawn))
-        columns = ["microbe", "match", "direction", "verdict", "up", "down", "generic", "genus_verdict", "studies"]
-        parts += [
-            markup.download(table.assign(dataset=self.data.title), f"{name}-compared.csv"),
-            markup.table(table.reindex(columns=columns).dropna(axis=1, how="all").head(200)),
-        ]
-        if len(missed):
-            parts += [markup.words("Well known, tested and not found", "h4"), markup.table(missed.iloc[:, :-1])]
-        return "".join(parts)
+        chosen = values.pop("row")
+        (selection, table), (before, after) = self._signature(**values), self._overview(**values)
+        return before + _details(selection, table[table.iloc[:, 0] == chosen].iloc[0]) + after
 
 
-def known(
-    data: Associations, disease: str | None = None, site: str | None = "gut", rank: str | None = "genus"
-) -> Panel:
-    """Search a disease, filter its papers, and download its signature.
+def known(data: Associations, disease: str | None = None, site: str | None = None, rank: str | None = "genus") -> Panel:
+    """Type a disease or a microbe, see the papers behind each finding, and download the table and its references.
 
     Parameters
     ----------
     data : Associations
         The table of associations.
     disease : str, optional
-        A name, synonym, abbreviation or MeSH identifier.
-    site : str, default "gut"
-        A group of body sites, such as "gut" or "mouth".
+        The disease or microbe to show at first.
+    site : str, optional
+        A group of body sites, such as "gut", or a specimen, such as "stool". By default it is the main site.
     rank : str, default "genus"
         A taxonomic rank, such as "genus".
 
@@ -151,35 +132,3 @@ def known(
     >>> panel = mda.widgets.known(mda.load("combined"), "colorectal cancer")
     """
     return Known(data, disease, site, rank)
-
-
-def comparison(
-    data: Associations, results: Source, disease: str | None = None, site: str | None = "gut", without: Papers = None
-) -> Panel:
-    """Upload a differential-abundance table, and download it with its verdicts. Until then it shows `results`.
-
-    Parameters
-    ----------
-    data : Associations
-        The table of associations.
-    results : str or Path or DataFrame
-        The table or file to show at first.
-    disease : str, optional
-        A name, synonym, abbreviation or MeSH identifier.
-    site : str, default "gut"
-        A group of body sites, such as "gut" or "mouth".
-    without : list of int or str, optional
-        PubMed ids of papers to leave out, such as your own.
-
-    Returns
-    -------
-    Panel
-        A widget, which shows when it ends a cell.
-
-    Examples
-    --------
-    >>> mine = pd.DataFrame({"taxon": ["Fusobacterium"], "log2FC": [2.1], "q": [0.001]})
-    >>> panel = mda.widgets.comparison(mda.load("combined"), mine, "colorectal cancer")
-    """
-    listed = without if isinstance(without, list | tuple) else [without or ""]
-    return Compared(data, results, disease, site, ", ".join(map(str, listed)))

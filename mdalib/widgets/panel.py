@@ -11,6 +11,8 @@ import ipywidgets as ipw
 from IPython.display import display
 
 from mdalib.errors import UserError
+from mdalib.evidence.associations import Associations
+from mdalib.names import sites
 from mdalib.widgets import markup
 
 # One worker for all panels: they share Matplotlib and the pool of processes.
@@ -44,6 +46,19 @@ class Progress:
     def _put(self, state: str) -> None:
         if self._show and not self._show(markup.words(state) + self._meanwhile):
             raise _Superseded
+
+
+def _message(error: BaseException) -> str:
+    return markup.words(error if isinstance(error, UserError) else f"{type(error).__name__}: {error}", "b")
+
+
+def site_menu(data: Associations, site: str | None = None, pooled: bool = True) -> ipw.Dropdown:
+    """The main site, or else any group of sites or specimen that the data has."""
+    named = set(data.field("site"))
+    specimens = sorted({specimen for own in named for specimen in sites.specimens(own)})
+    chosen = " ".join(filter(None, sites.meant(site))) or sites.ALL if site else ""
+    choices = [*([sites.ALL] if pooled else []), *sites.present(named), *specimens, *filter(None, [chosen])]
+    return ipw.Dropdown(options=[("its main site", ""), *((own, own) for own in dict.fromkeys(choices))], value=chosen)
 
 
 def sized(control: ipw.Widget, description: str) -> ipw.Widget:
@@ -106,9 +121,12 @@ class Panel(ipw.VBox):
         with self._lock:
             self._turn += 1
         self._show(self._turn, markup.words("Working…"), waiting=True)
-        with self._quietly():
-            self.changed(name)
-        self._latest = _WORKER.submit(self._compute, self._turn, self._values())
+        try:
+            with self._quietly():
+                self.changed(name)
+            self._latest = _WORKER.submit(self._compute, self._turn, self._values())
+        except BaseException as error:  # whatever it is, "Working…" must not stay
+            self._show(self._turn, _message(error))
 
     def _show(self, turn: int, content: str, waiting: bool = False) -> bool:
         """Whether it was shown, which it is not if the controls have moved on."""
@@ -126,12 +144,10 @@ class Panel(ipw.VBox):
                 self._show(turn, self.answer(values, progress))
         except _Superseded:
             pass
-        except UserError as error:
-            self._show(turn, markup.words(error, "b"))
-        except Exception as error:  # a thread has nowhere else to report it
-            if first:
+        except BaseException as error:  # a thread has nowhere else to report it
+            if first and not isinstance(error, UserError):
                 raise
-            self._show(turn, markup.words(f"{type(error).__name__}: {error}", "b"))
+            self._show(turn, _message(error))
 
     def _ipython_display_(self) -> None:
         """The controls, then a still picture for a page or a saved notebook. Whichever can be seen hides the other."""

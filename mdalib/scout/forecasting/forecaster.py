@@ -1,6 +1,6 @@
 """Each taxon's expected effect in a disease, from whichever model the evidence allows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -11,7 +11,8 @@ from mdalib import storage
 from mdalib.errors import UserError
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import MEASURED_RANKS, Cohorts
-from mdalib.evidence.literature import Filters, literature
+from mdalib.evidence.filters import Filters
+from mdalib.evidence.literature import all_votes, literature
 from mdalib.names import asking, extensions
 from mdalib.names.asking import Choice
 from mdalib.scout.forecasting import detection
@@ -26,13 +27,15 @@ WIDENING = 1.25
 USUAL_SPREAD = 0.3  # of true effects, if there is no cohort at all to take it from
 
 
-def all_reports(data: Associations, cohorts: Cohorts, without: tuple[str, ...] = ()) -> Reports:
+def all_reports(
+    data: Associations, cohorts: Cohorts, without: tuple[str, ...] = (), specimen: str | None = None
+) -> Reports:
     """The data's votes, over its own taxa and the cohorts'. A record that names no paper may be of one left out."""
-    known = literature(data, Filters())
+    known = literature(data)
     measured = cohorts.effects.set_index("lineage")[["microbe", "rank"]].rename(columns={"microbe": "name"})
     table = pd.concat([measured, known.taxa])
     taxa = Taxa(table[~table.index.duplicated()].sort_index())
-    votes = known.site_votes
+    votes = all_votes(known, Filters(specimen=specimen), by_site=True)
     if without:
         votes = votes[votes["study"].notna() & ~votes["study"].isin(without)]
     return Reports(signed_votes(votes, taxa), taxa)
@@ -49,10 +52,13 @@ def choice_of(data: Associations, disease: str, mesh_id: str | None) -> Choice:
 class Forecaster:
     """One table's papers and some cohorts. Each model is fitted when it is first needed, and then cached."""
 
-    def __init__(self, data: Associations, cohorts: Cohorts, without: tuple[str, ...]) -> None:
-        self.data, self.cohorts = data, cohorts.without(without).independent()
-        self._key = [data.checksum, cohorts.checksum, extensions.version(), *without]
-        self._papers = self._cached("papers", lambda: PaperModel(all_reports(data, self.cohorts, without)))
+    def __init__(self, data: Associations, cohorts: Cohorts, without: tuple[str, ...], specimen: str | None) -> None:
+        self.data, self.cohorts = (
+            data,
+            cohorts.only(Filters(specimen=specimen).keep(cohorts.table)["cohort"]).independent(),
+        )
+        self._key = [data.checksum, cohorts.checksum, extensions.version(), specimen or "", *without]
+        self._papers = self._cached("papers", lambda: PaperModel(all_reports(data, self.cohorts, without, specimen)))
         self.reports, self.taxa = self._papers.reports, self._papers.reports.taxa
         self._models: dict[tuple[str, str], CohortModel | None] = {}
         self._prevalences: dict[str, pd.Series] = {}
@@ -129,10 +135,14 @@ class Forecaster:
 
 
 @lru_cache(maxsize=3)
-def _kept(data: Associations, cohorts: Cohorts, without: tuple[str, ...], version: tuple[str, ...]) -> Forecaster:
-    return Forecaster(data, cohorts, without)
+def _kept(
+    data: Associations, cohorts: Cohorts, without: tuple[str, ...], specimen: str | None, version: tuple[str, ...]
+) -> Forecaster:
+    return Forecaster(data, cohorts, without, specimen)
 
 
-def forecaster(data: Associations, cohorts: Cohorts, without: list[str] | None = None) -> Forecaster:
+def forecaster(
+    data: Associations, cohorts: Cohorts, without: Sequence[str] = (), specimen: str | None = None
+) -> Forecaster:
     """The last few are kept in memory, for a widget's next question."""
-    return _kept(data, cohorts, tuple(sorted(set(without or ()))), (data.checksum, extensions.version()))
+    return _kept(data, cohorts, tuple(without), specimen, (data.checksum, extensions.version()))

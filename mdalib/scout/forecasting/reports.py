@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.evidence.votes import BOTH, UNKNOWN_SITE
+from mdalib.evidence.votes import BOTH, CONFLICTING, UNKNOWN_SITE, count, of_patients
 from mdalib.similarity.graph import Matrix
 
 # Imagined even votes, and imagined diseases with no leaning, so that one report does not count as much as ten.
@@ -47,15 +47,13 @@ def signed_votes(site_votes: pd.DataFrame, taxa: Taxa) -> pd.DataFrame:
 
     As everywhere, records that name no paper speak only where no paper does, and then as one.
     """
-    signs = site_votes["direction"].map({INCREASE: 1, DECREASE: -1, BOTH: 0}).astype(float)
-    votes = site_votes.assign(sign=signs).dropna(subset="sign")
-    votes["taxon"] = taxa.lineages.get_indexer(votes["microbe"])
-    keys = ["disease", "site", "taxon"]
-    named = votes[votes["study"].notna()]
-    unnamed = votes[votes["study"].isna()].groupby(keys, as_index=False)["sign"].sum()
-    unnamed = unnamed.merge(named[keys].drop_duplicates(), "left_anti", on=keys)
-    unnamed = unnamed.assign(study="", sign=np.sign(unnamed["sign"]))
-    return pd.concat([named[[*keys, "study", "sign"]], unnamed], ignore_index=True)
+    votes, keys = of_patients(site_votes), ["disease", "site", "microbe"]
+    counts = count(votes, keys)
+    unnamed = counts[counts["up"] + counts["down"] + counts["both"] == 0].assign(study="")
+    votes = pd.concat([votes.dropna(subset="study"), unnamed], join="inner", ignore_index=True)
+    signs = votes["direction"].map({INCREASE: 1, DECREASE: -1, BOTH: 0, CONFLICTING: 0}).astype(float)
+    votes = votes.assign(sign=signs, taxon=taxa.lineages.get_indexer(votes["microbe"])).dropna(subset="sign")
+    return votes[["disease", "site", "taxon", "study", "sign"]].reset_index(drop=True)
 
 
 class Reports:

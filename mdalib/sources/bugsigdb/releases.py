@@ -22,6 +22,10 @@ from mdalib.tables.sheets import Sheet
 ZENODO = "https://zenodo.org/record/{}/files/full_dump.csv"
 GITHUB = "https://raw.githubusercontent.com/waldronlab/BugSigDBExports/{}/full_dump.csv"
 _ADDRESS = re.compile("https?://.*")
+_RELEASE = re.compile(
+    r"(?i)(?:(?:doi: *|(?:https?://)?(?:dx\.)?doi\.org/)?10\.5281/zenodo\.|https?://zenodo\.org/records?/)(\d+)/?"
+)
+NEWEST = ("latest", "devel")  # the second is the maintainers' word
 
 
 def _folder() -> Path:
@@ -31,27 +35,43 @@ def _folder() -> Path:
 
 def _pointer(which: str) -> Path:
     """The file that says which export a release or an address gave."""
-    return _folder() / ("latest" if which == "latest" else storage.digest([which]))
+    return _folder() / ("latest" if which in NEWEST else storage.digest([which]))
 
 
-def _address(which: str) -> str:
-    if _ADDRESS.fullmatch(which):
-        return which
-    if re.fullmatch("[0-9a-f]{12}", which):
+def _addresses(which: str) -> list[str]:
+    """Where an export may be. Seven digits can be a short commit or a release's number, so they give both."""
+    if release := _RELEASE.fullmatch(which):
+        addresses = [ZENODO.format(release[1])]
+    elif _ADDRESS.fullmatch(which):
+        return [which]
+    elif re.fullmatch("[0-9a-f]{12}", which):
         raise UserError(f"No export with the checksum {which} is in the cache; give its file, or a commit in full.")
-    if release := re.fullmatch(r"(?:10\.5281/zenodo\.)?(\d{5,10})", which):
-        address = ZENODO.format(release[1])
-    elif which == "latest" or re.fullmatch("[0-9a-f]{7,40}", which):
-        address = GITHUB.format("devel" if which == "latest" else which)
+    elif re.fullmatch(r"\d{7}", which):
+        addresses = [GITHUB.format(which), ZENODO.format(which)]
+    elif re.fullmatch(r"\d{5,8}", which):
+        addresses = [ZENODO.format(which)]
+    elif which in NEWEST or re.fullmatch("[0-9a-f]{7,40}", which):
+        addresses = [GITHUB.format("devel" if which in NEWEST else which)]
     else:
         raise UserError(
-            f"There is no file {which}; BugSigDB can be 'pinned', 'latest', a release's Zenodo number, or a file."
+            f"There is no file {which}; BugSigDB can be 'pinned', 'latest', a commit, a release's Zenodo number or "
+            "DOI, or a file."
         )
     if downloads.offline_folder():
         raise DataUnavailable(
-            f"Nothing is downloaded while MDALIB_DATA is set; save {address}, then run `mdalib update FILE`."
+            f"Nothing is downloaded while MDALIB_DATA is set; save {' or '.join(addresses)}, "
+            "then run `mdalib update FILE`."
         )
-    return address
+    return addresses
+
+
+def _download(which: str, path: Path) -> None:
+    *first, last = _addresses(which)
+    advice = "save it yourself, and give that file."
+    for address in first:
+        with suppress(DataUnavailable):
+            return downloads.download(address, path, None, advice)
+    downloads.download(last, path, None, advice)
 
 
 def _kept(which: str) -> Path | None:
@@ -70,10 +90,10 @@ def _fetched(which: str) -> Path:
         if is_file := Path(which).expanduser().is_file():
             shutil.copyfile(files.checked(which), path)
         else:
-            downloads.download(_address(which), path, None, "save it yourself, and give that file.")
+            _download(which, path)
         read(path, Scope())
         if not is_file and not path.read_bytes().endswith(b"\n"):  # a server that states no length can stop anywhere
-            raise UserError(f"What came from {_address(which)} ends within a line, so it is cut short; try again.")
+            raise UserError(f"The export {which} ends within a line, so it is cut short; try again.")
         kept = path.replace(_folder() / f"{downloads.sha256(path)}.csv")
     return kept
 
@@ -81,7 +101,7 @@ def _fetched(which: str) -> Path:
 def locate(which: str | Path) -> Path:
     """The export that `bugsigdb=` means. It is downloaded on first use; only `update` moves "latest" on."""
     which = str(which)
-    if which != "latest" and Path(which).expanduser().is_file():
+    if which not in NEWEST and Path(which).expanduser().is_file():
         return files.checked(which)
     if not (path := _kept(which)):
         path = _fetched(which)
@@ -89,13 +109,20 @@ def locate(which: str | Path) -> Path:
     return path
 
 
+def last_fetched() -> str:
+    """What `bugsigdb=` must be, for the export that `update` last fetched; or for the pinned copy, if there is none."""
+    return "latest" if _kept("latest") else "pinned"
+
+
 def update(source: str | Path = "latest") -> Path:
-    """Fetch BugSigDB's newest export, or a release, address or file, and make it what `bugsigdb="latest"` means.
+    """Fetch BugSigDB's newest export, or a release, address or file, for all later questions about the literature.
+
+    It becomes what `bugsigdb="latest"` and the data set "current" mean. Benchmarks keep the pinned copy.
 
     Parameters
     ----------
     source : str or Path, default "latest"
-        "latest", a release's Zenodo number, or the file or address of an export.
+        "latest" or "devel", a commit, a release's Zenodo number or DOI, or the file or address of an export.
 
     Returns
     -------
@@ -107,7 +134,7 @@ def update(source: str | Path = "latest") -> Path:
     >>> mda.update()  # doctest: +SKIP
     """
     source = str(source)
-    newest = source == "latest" or _ADDRESS.fullmatch(source)
+    newest = source in NEWEST or _ADDRESS.fullmatch(source)
     path = (None if newest else _kept(source)) or _fetched(source)
     storage.write_text(_pointer("latest"), path.stem)
     return path

@@ -11,7 +11,7 @@ from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE, OTHER
 from mdalib.evidence.provenance import Ledger, Version
 from mdalib.names import assays, diseases
-from mdalib.sources import vocabulary
+from mdalib.sources import references, vocabulary
 from mdalib.sources.bugsigdb import comparisons
 from mdalib.sources.scope import NO_DISEASE, Scope
 
@@ -21,7 +21,7 @@ NEEDED = (TAXA, "condition", "host species")
 COLUMNS = [
     *(*NEEDED, "ncbi taxonomy ids", "efo id", "body site", "study", "experiment", "pmid", "year"),
     *("abundance in group 1", "group 0 name", "group 1 name", "group 0 sample size", "group 1 sample size"),
-    *("sequencing type", "sequencing platform"),
+    *("sequencing type", "sequencing platform", "title", "authors list", "journal", "doi"),
 ]
 _LIST_COMMA = re.compile(r",(?! )")  # "Hepatitis, Alcoholic" is one condition
 
@@ -121,6 +121,10 @@ def from_signatures(table: pd.DataFrame, name: str, scope: Scope, versions: tupl
     ledger.add("rows", "kept", "each gives a record for each of its taxa and conditions", len(rows))
 
     signatures = _described(rows).assign(taxon=list(map(_taxa_in, rows[TAXA], rows["ncbi taxonomy ids"])))
+    described = rows.assign(study=signatures["study"])
+    papers = references.from_columns(
+        described, ["study", "title", "authors list", "year", "journal", "doi"], listed=True
+    )
     if scope.hosts == "all":
         signatures["host"] = rows["host species"]
     records = _by_condition(signatures, conditions[rows.index]).explode("taxon", ignore_index=True)
@@ -132,4 +136,4 @@ def from_signatures(table: pd.DataFrame, name: str, scope: Scope, versions: tupl
     records = scope.keep(records, ledger, "records")
     if records.empty:
         raise UserError(f"{name} has no comparison of patients with controls; comparisons='all' reads the others.")
-    return Associations.from_full_records(records, name, ledger=ledger, versions=versions)
+    return Associations.from_full_records(records, name, ledger=ledger, versions=versions, references=papers)

@@ -40,6 +40,8 @@ def cohorts_of(data: Associations) -> Cohorts:
 
             study, disease = f"simulated:cohort{len(found) + 1}", data.disease_info.iloc[row]
             described = (name, study, disease.name, "gut", cases, controls, "shotgun", "simulated", 2022)
-            table = pd.DataFrame([(*described, disease["disease_id"], "", name, study, "")], columns=list(TABLE))
+            table = pd.DataFrame(
+                [(*described, disease["disease_id"], "", name, study, "", "stool")], columns=list(TABLE)
+            )
             found += Cohorts(table, effects, {name: ranks})
     return found

@@ -31,7 +31,7 @@ def labels(source: str) -> pd.DataFrame:
 def table_of(labelled: pd.DataFrame, sizes: list[tuple[int, int]], assay: str) -> pd.DataFrame:
     """`Cohorts.table`, with the groups' sizes in place of their names."""
     cases, controls = zip(*sizes, strict=True)
-    return labelled.assign(cases=cases, controls=controls, assay=assay, site="gut")[list(TABLE)]
+    return labelled.assign(cases=cases, controls=controls, assay=assay, site="gut", specimen="stool")[list(TABLE)]
 
 
 def measured_taxa(names: list[str], rank: str) -> pd.DataFrame:

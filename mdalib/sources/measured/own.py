@@ -10,8 +10,8 @@ import pandas as pd
 from mdalib.errors import UserError, whole_number
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import MEASURED_RANKS, TABLE, Cohorts, effects_of
-from mdalib.evidence.literature import pubmed_ids
-from mdalib.names import asking, sites, taxa
+from mdalib.evidence.selection import Selection, pubmed_ids
+from mdalib.names import asking, taxa
 from mdalib.sources.catalogue import dataset
 from mdalib.sources.measured.significance import p_from_q, z_from_p
 from mdalib.sources.results import as_results
@@ -67,7 +67,7 @@ def read_cohort(
     n_cases: int,
     n_controls: int,
     *,
-    site: str = "gut",
+    site: str | None = None,
     name: str | None = None,
     study: str | int | None = None,
     data: Associations | str = "combined",
@@ -88,8 +88,8 @@ def read_cohort(
         The number of patients.
     n_controls : int
         The number of controls.
-    site : str, default "gut"
-        A group of body sites, such as "gut" or "mouth".
+    site : str, optional
+        A group of body sites, such as "gut", or a specimen, such as "stool". By default it is the disease's main site.
     name : str, optional
         The cohort's label.
     study : str or int, optional
@@ -112,8 +112,10 @@ def read_cohort(
     1
     """
     cases, controls = whole_number("n_cases", n_cases, 2), whole_number("n_controls", n_controls, 2)
-    data, group = dataset(data), sites.group(site)
+    data = dataset(data)
     choice = asking.disease_anywhere(data.disease_info["disease_id"], disease, data.name)
+    filters = Selection(data, choice, site).filters
+    group = filters.site or "gut"
     name = name or ("your results" if isinstance(source, pd.DataFrame) else Path(str(source).partition("::")[0]).stem)
     results = as_results(source, **options).reset_index(drop=True)
 
@@ -125,14 +127,14 @@ def read_cohort(
     effects = effects_of(name, rows, rows["z"].to_numpy(), cases, controls).assign(prevalence=np.nan)
     ranks = rows["rank"].value_counts()
     logging.getLogger("mdalib").warning(
-        "%s joins as a cohort of %s: %d of its %d rows give %d species and %d genera. The most raised in patients is "
-        "%s; if that is the wrong way round, give positive='controls'.",
-        *(name, choice.name, len(used), len(results), ranks.get("species", 0), ranks.get("genus", 0)),
+        "%s joins as a cohort of %s, from the %s: %d of its %d rows give %d species and %d genera. The most raised in "
+        "patients is %s; if that is the wrong way round, give positive='controls'.",
+        *(name, choice.name, group, len(used), len(results), ranks.get("species", 0), ranks.get("genus", 0)),
         rows.loc[rows["z"].idxmax(), "microbe"],
     )
 
     papers = [name] if study is None else pubmed_ids(as_text(study))
     paper = papers[0]
     described = (name, paper, choice.name, group, cases, controls, None, "own", None, choice.mesh_id)
-    table = pd.DataFrame([(*described, "", paper, "; ".join(papers), "")], columns=list(TABLE))
+    table = pd.DataFrame([(*described, "", paper, "; ".join(papers), "", filters.specimen)], columns=list(TABLE))
     return Cohorts(table.astype(Cohorts.none().table.dtypes.to_dict()), effects)

@@ -1,10 +1,11 @@
 """Which group is the patients, and so which sign means "raised in patients"."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mdalib import text
-from mdalib.errors import UserError, how, unknown
+from mdalib.errors import UserError, how
 from mdalib.names import diseases
 
 _CONTROLS = re.compile(
@@ -19,6 +20,14 @@ _DENIED = re.compile(r"(?i)(?:non|not|no|without)[\W_]?(?P<after>.+)|(?P<before>
 _AFFIRMED = re.compile(r"(?i)(.+?)[\W_]?(?:\+|pos|positive|patients?)")
 _HEALTH = re.compile(r"(?i)health|control|normal")
 _ANSWERS = ("0", "1", "true", "false", "yes", "no", "pos", "neg", "positive", "negative", "present", "absent")
+
+
+class UnclearGroups(UserError):
+    """The table does not say which of its `groups` are the patients."""
+
+    def __init__(self, message: str, groups: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.groups = list(groups)
 
 
 def side_of(group: str) -> int | None:
@@ -71,7 +80,7 @@ class Groups:
     def _known(self, named: list[str]) -> None:
         for name in self.given():
             if text.fold(name) not in map(text.fold, named):
-                raise unknown("group", name, named)
+                raise self._unclear(named, name)
 
     def _sign(self, group: str, variable: str = "") -> int | None:
         """1 for patients, -1 for controls, and None if the name does not say."""
@@ -82,10 +91,15 @@ class Groups:
             return None
         return side_of(group)
 
-    def _unclear(self, named: list[str]) -> UserError:
-        return UserError(
-            f"{self.label}: cannot tell who the patients are, from {' and '.join(map(repr, named))}; "
-            f"give cases={named[0]!r} if that is them, and controls={named[0]!r} if not."
+    def _unclear(self, named: list[str], lacking: str | None = None) -> UserError:
+        """It never offers the nearest name, since the wrong group would turn every sign round."""
+        problem = (
+            "cannot tell who the patients are, from" if lacking is None else f"there is no group {lacking!r}, only"
+        )
+        return UnclearGroups(
+            f"{self.label}: {problem} {' and '.join(map(repr, named))}; "
+            f"give cases={named[0]!r} if that is the patients, and controls={named[0]!r} if not.",
+            named,
         )
 
     def unnamed(self) -> tuple[int, str]:
@@ -122,9 +136,9 @@ class Groups:
         if len(levels) == 1 and not chosen and len(self.given()) == 1 and self._sign(levels[0], variable) is not None:
             chosen = levels  # the option names the reference, and the level's own name agrees or is checked below
             if self._sign(levels[0], variable) == (1 if self.cases else -1):
-                raise unknown("group", self.given()[0], levels)
+                raise self._unclear(levels, self.given()[0])
         elif self.given() and not chosen:
-            raise unknown("group", self.given()[0], levels)
+            raise self._unclear(levels, self.given()[0])
         healthy = [level for level in levels if self._sign(level, variable) == -1]
         if len(levels) > 1 and healthy and chosen != healthy:
             raise UserError(
@@ -134,7 +148,9 @@ class Groups:
             )
         if len(chosen or levels) > 1:
             listed = ", ".join(map(repr, levels))
-            raise UserError(f"{self.label} has the groups {listed}; name the patients' with {how('cases', 'GROUP')}.")
+            raise UnclearGroups(
+                f"{self.label} has the groups {listed}; name the patients' with {how('cases', 'GROUP')}.", levels
+            )
         level = (chosen or levels)[0]
         sign = {"cases": 1, "controls": -1}[self.positive] if self.positive else self._sign(level, variable)
         if sign is None:
@@ -148,8 +164,8 @@ class Groups:
         if len(classes) > 2:
             if self.cases is None:
                 listed = ", ".join(map(repr, classes))
-                raise UserError(
-                    f"{self.label} has the groups {listed}; name the patients with {how('cases', 'GROUP')}."
+                raise UnclearGroups(
+                    f"{self.label} has the groups {listed}; name the patients with {how('cases', 'GROUP')}.", classes
                 )
             self._known(classes)
             # A taxon that is highest in a third group says nothing of these two.
