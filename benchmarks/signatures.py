@@ -1,4 +1,4 @@
-"""Does enrichment name diseases, do the FDRs hold, and how fast is it? python benchmarks/signatures.py [PART...]"""
+"""Are the answers right, do the FDRs hold, and how fast is it? python benchmarks/signatures.py [PART...]"""
 
 import logging
 import subprocess
@@ -12,8 +12,68 @@ import pandas as pd
 from pages import publish
 
 import mdalib as mda
+from mdalib.evidence import people
+from mdalib.evidence.pooling import pooled
+from mdalib.evidence.selection import Selection
+from mdalib.evidence.votes import STRENGTHS
+from mdalib.signatures.known import evidence
 
 LEAST_GENERA, LEAST_PAPERS = 5, 5
+
+
+def textbook_answer(disease: str, microbe: str, site: str | None) -> tuple[str, str]:
+    """The direction and its strength; or nothing, where the answer says that the databases are silent."""
+    try:
+        found = mda.signature(disease, site, microbe=microbe, data="combined").query("strength != ''")
+    except mda.UserError:
+        return "", ""
+    return (found["direction"].item(), found["strength"].item()) if len(found) else ("", "")
+
+
+def textbook() -> None:
+    facts, counts = pd.read_csv(Path(__file__).with_name("textbook.csv"), comment="#"), {}
+    for name, at_its_site in (("with no site given", False), ("at the fact's site", True)):
+        outcomes = []
+        for site, disease, microbe, expected in facts.to_numpy():
+            direction, strength = textbook_answer(disease, microbe, site if at_its_site else None)
+            outcomes.append("right" if direction == expected else f"wrong, {strength}" if direction else "silent")
+            if outcomes[-1] != "right":
+                print(name, disease, microbe, outcomes[-1], sep=" | ")
+        kinds = ["right", "silent", *(f"wrong, {strength}" for strength in STRENGTHS[::-1])]
+        counts[name] = pd.Series(outcomes).value_counts().reindex(kinds, fill_value=0)
+    publish("signatures.md", "textbook", pd.DataFrame(counts).T.rename_axis(f"{len(facts)} facts"))
+
+
+def strengths() -> None:
+    """How often a direction of each grade is that of a paper or a cohort whose people were left out."""
+    data, cohorts, rows = mda.load("combined"), mda.cohorts(), []
+
+    def graded(disease: str, site: str, study: str, held_out: pd.Series, kind: str) -> None:
+        known = evidence(Selection(data, disease, site, without=study, cohorts=cohorts).records)
+        known = known[known["strength"] != ""].join(held_out.rename("held_out"), how="inner")
+        agrees = known["direction"] == known["held_out"]
+        rows.append(known[["strength"]].assign(kind=kind, agrees=agrees))
+
+    votes = data.votes().query("site != 'unknown' and up + down > 0")
+    for (disease, site), own in votes.groupby(["disease", "site"]):
+        studies = own["studies"].str.split("; ").explode().unique()
+        records = Selection(data, data.ask(disease, subtypes=False), site).records
+        for study in studies if len(studies) > 1 else ():
+            said = evidence(records[records["study"] == study]).query("up + down > 0")
+            graded(disease, site, study, said["direction"], "a paper's report")
+    independent = cohorts.independent()
+    for cohort, disease, study in cohorts.table[["cohort", "disease", "study"]].to_numpy():
+        if disease in data.diseases:
+            effects = pooled(independent.common().query(f"cohort == {cohort!r} and z != 0"))
+            ways = (effects["pooled"] > 0).map({True: "increase", False: "decrease"})
+            graded(disease, "gut", study, ways, "a cohort's sign")
+            graded(
+                disease, "gut", study, ways[effects["pooled_low"] * effects["pooled_high"] > 0], "its sign at p < 0.05"
+            )
+
+    found = pd.concat(rows).groupby(["strength", "kind"], sort=False)["agrees"].agg(["mean", "size"])
+    cells = found["mean"].map("{:.0%}".format) + found["size"].map(" of {:,}".format)
+    publish("evidence.md", "strengths", cells.unstack().loc[list(STRENGTHS)].rename_axis("agrees with"))
 
 
 def reciprocal_rank(scores: pd.Series, truth: str, candidates: list[str]) -> float:
@@ -64,10 +124,15 @@ def nulls(draws: int = 200) -> None:
     gut = gut.drop_duplicates(["disease", "study", "microbe"])[["disease", "study", "microbe", "direction"]]
     best = gut.groupby("disease")["study"].nunique().nlargest(10).index
 
-    def shuffled(draw: int) -> pd.Series:
-        votes = gut[gut["disease"] == best[draw % 10]]
-        table = mda.Associations(votes.assign(direction=rng.permutation(votes["direction"])))
-        return mda.signature(best[draw % 10], data=table)["fdr"]
+    def flipped(draw: int) -> pd.Series:
+        """A coin turns all of a paper's signs round, so its taxa still go together, as real ones do."""
+        own = data.filter(disease=best[draw % 10])
+        records = own.records
+        subjects = records["study"].map(people.subjects()).fillna(records["study"])
+        turned = subjects.isin([name for name in subjects.dropna().unique() if rng.random() < 0.5])
+        opposite = records["direction"].map({"increase": "decrease", "decrease": "increase"})
+        table = own.with_records(records.assign(direction=records["direction"].mask(turned, opposite)))
+        return mda.signature(best[draw % 10], "gut", data=table, cohorts=mda.Cohorts.none())["fdr"]
 
     def popular(records: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         weights = records.groupby(by).size()
@@ -78,14 +143,14 @@ def nulls(draws: int = 200) -> None:
         ways = (
             popular(gut, ["microbe", "direction"]).drop_duplicates("microbe").groupby("direction")["microbe"].unique()
         )
-        return mda.enrich(up=ways.get("increase", []), down=ways.get("decrease", []), site="gut")["fdr"]
+        return mda.enrich(up=ways.get("increase", []), down=ways.get("decrease", []), site="gut", data=data)["fdr"]
 
     pairs = data.records.drop_duplicates(["disease", "microbe"])
     runs = {
-        "`signature`, a disease's votes shuffled": shuffled,
+        "`signature`, whole papers' signs flipped": flipped,
         "`enrich`, signed gut genera drawn by their votes": signed,
         "`enrich`, any taxa drawn by their number of diseases": lambda _: mda.enrich(
-            popular(pairs, ["microbe"])["microbe"]
+            popular(pairs, ["microbe"])["microbe"], data
         )["fdr"],
     }
     for name, run in runs.items():
@@ -132,5 +197,5 @@ def speed() -> None:
 
 if __name__ == "__main__":
     logging.getLogger("mdalib").setLevel(logging.ERROR)
-    for part in sys.argv[1:] or ("naming", "nulls", "speed"):
-        {"naming": naming, "nulls": nulls, "speed": speed}[part]()
+    for part in sys.argv[1:] or ("textbook", "strengths", "naming", "nulls", "speed"):
+        {"textbook": textbook, "strengths": strengths, "naming": naming, "nulls": nulls, "speed": speed}[part]()

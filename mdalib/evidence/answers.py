@@ -186,7 +186,7 @@ def answer(
     """A table with its notes, the columns to show, and what `mda.papers` will need of its papers."""
     found = kind(table)
     if "microbe" in found:
-        found["formerly"] = found["microbe"].map(familiar.former_names()).fillna("").astype("str")
+        found["formerly"] = found["microbe"].map(familiar.former_names()).astype("str").fillna("")
     found.notes = [note for note in notes if note]
     found.attrs = table.attrs | {"told": " ".join(found.notes)}
     found._hidden = [name for name in dict.fromkeys([*found.columns, "dataset"]) if name not in shown]

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -64,6 +64,7 @@ class Cohorts:
     samples: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @classmethod
+    @cache
     def none(cls) -> "Cohorts":
         table = pd.DataFrame(columns=list(TABLE), dtype="str").astype({"cases": int, "controls": int, "year": "Int64"})
         numbers = dict.fromkeys(["effect", "se", "z", "prevalence"], float)

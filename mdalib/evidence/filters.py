@@ -25,7 +25,9 @@ class Filters:
         if self.site:
             passes[f"from the {self.site}"] = sites.in_group(table["site"], self.site)
         if self.specimen:  # a record's site names its specimen, and a cohort has a column for it
-            passes[f"of {self.specimen} samples"] = sites.of_specimen(table.get("specimen", table["site"]), self.specimen)
+            passes[f"of {self.specimen} samples"] = sites.of_specimen(
+                table.get("specimen", table["site"]), self.specimen
+            )
         if self.assay:
             assay = assays.chosen(self.assay)
             passes[f"by {assay}"] = table["assay"].map(assays.group) == assay

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,8 +29,8 @@ NO_NEWS = "What is reported for it at any site, or is its established cause, is 
 
 def named_papers(typed: Papers, data: Associations, also: Iterable[str] = ()) -> tuple[list[str], list[str]]:
     """The studies that PubMed ids, addresses or DOIs name; and those of them that the data and `also` do not have."""
-    given = [] if typed is None else typed if pd.api.types.is_list_like(typed) else [typed]
-    parts = [part.strip() for cell in given for part in re.split("[,;]", as_text(cell)) if part.strip()]  # type: ignore[union-attr]
+    given: Any = [] if typed is None else typed if pd.api.types.is_list_like(typed) else [typed]
+    parts = [part.strip() for cell in given for part in re.split("[,;]", as_text(cell)) if part.strip()]
     if not parts:
         return [], []
     studies = {*data.contrasts["study"].dropna(), *also}
@@ -52,9 +53,10 @@ def pubmed_ids(typed: str) -> list[str]:
 
 def papers_by_site(records: pd.DataFrame) -> pd.Series:
     """How many papers are from each group of sites, the most first. The number of records breaks a tie."""
-    placed = pd.DataFrame({"group": records["site"].map(sites.groups), "study": records["study"]}).explode("group")
-    counts = placed.groupby("group")["study"].agg(["nunique", "size"])
-    return counts.sort_values(["nunique", "size"], ascending=False, kind="stable")["nunique"]
+    placed = records.groupby(["site", "study"], dropna=False).size().reset_index(name="records")
+    placed = placed.assign(site=placed["site"].map(sites.groups)).explode("site")
+    counts = placed.groupby("site").agg({"study": "nunique", "records": "sum"})
+    return counts.sort_values(["study", "records"], ascending=False, kind="stable")["study"]
 
 
 def _amount(records: pd.DataFrame) -> str:
@@ -99,10 +101,11 @@ class Selection:
             unfiltered = unfiltered[unfiltered["microbe"] == self.taxon]
 
         group, specimen = sites.meant(site) if site else (None, None)
-        self._by_site = papers_by_site(Filters(specimen=specimen).keep(unfiltered))
+        self._by_site = papers_by_site(Filters(specimen=specimen).keep(unfiltered[["site", "study"]]))
         self._site_is_ours = not group and (not site or bool(specimen)) and bool(self.choice or self.taxon)
-        if self._site_is_ours:
-            group = next(iter(self._by_site.index), None)
+        if self._site_is_ours:  # the next one, if the other filters leave nothing at the first
+            left = sites.present(Filters(None, specimen, assay, since, until, min_cases).keep(unfiltered)["site"])
+            group = next((name for name in self._by_site.index if name in left), None)
         self._keeps_siteless = not site
         self.filters = Filters(group, specimen, assay, since, until, min_cases)
 
@@ -186,7 +189,8 @@ class Selection:
         """What was asked and chosen."""
         notes = [f"The disease is {self.choice.told(self._typed)}"] if self.choice else []
         if self._site_is_ours and self.filters.site:
-            notes.append(f"The site is the {self.filters.site}, which has most of its papers.")
+            whose = "its papers" if self.filters.site == self._by_site.index[0] else "those that pass the filters"
+            notes.append(f"The site is the {self.filters.site}, which has most of {whose}.")
         if not self._site_is_ours or self.filters != Filters(self.filters.site):
             notes.append(f"The question is about {self.filters}.")
         return [*notes, self._other_sites(pooling)] if self.choice or self.taxon else notes
@@ -216,7 +220,7 @@ class Selection:
             notes.append(f"As you asked, it leaves out your papers and all on the same people: {in_a_list(named)}.")
 
         rest = self.at_any_site.drop(self.records.index)
-        rest = rest[~rest["study"].isin(self.records["study"].dropna())]
+        rest = rest[~rest["study"].isin(self.records["study"].dropna().unique())]
         siteless = rest["site"].isna()
         if (self.filters.site or self.filters.specimen) and not self._keeps_siteless and siteless.any():
             parts.append(f"{_amount(rest[siteless])} with no site")
@@ -236,7 +240,10 @@ class Selection:
     def answer(self, table: pd.DataFrame, shown: Sequence[str], notes: Sequence[str]) -> Answer:
         """A table from this selection, which can name its papers and their contrasts."""
         contrasts = self.data.contrasts
-        contrasts = contrasts[contrasts["contrast"].isin(self.records["contrast"])]
-        contrasts = pd.concat([contrasts, self.cohorts.table[~self.cohorts.table["study"].isin(contrasts["study"])]])
+        contrasts = contrasts[contrasts["contrast"].isin(self.records["contrast"].unique())]
+        if len(self.cohorts):
+            contrasts = pd.concat(
+                [contrasts, self.cohorts.table[~self.cohorts.table["study"].isin(contrasts["study"])]]
+            )
         stamped = self.data.stamp(table.reset_index(drop=True))
         return answer(stamped, notes, shown, self.data.references, contrasts)

@@ -43,13 +43,18 @@ def _is_subtype(name: str) -> bool:
     return term is not None and term.match == diseases.BROADER
 
 
+def _pairs(ids: pd.Series) -> list[tuple[str, str]]:
+    """`ids.items()`, many times as fast."""
+    return list(zip(ids.index.tolist(), ids.tolist(), strict=True))
+
+
 def _within(mesh_id: str, ids: pd.Series) -> list[str]:
     """The diseases at a heading or below it, and at any other heading that its papers are filed under."""
     ids, others = ids.dropna(), mesh.also_filed_as(mesh_id)
     with suppress(DataUnavailable):
         if mesh.IDENTIFIER.fullmatch(mesh_id):
-            below = [name for name, own in ids.items() if mesh_id in mesh.headings_over(own)]
-            return below + [name for name, own in ids.items() if own in others and not _is_subtype(name)]
+            below = [name for name, own in _pairs(ids) if mesh_id in mesh.headings_over(own)]
+            return below + [name for name, own in _pairs(ids) if own in others and not _is_subtype(name)]
     return list(ids.index[ids == mesh_id])
 
 
@@ -121,8 +126,8 @@ def over_any(ids: pd.Series, marked: np.ndarray) -> np.ndarray:
     with suppress(DataUnavailable):
         above = {heading for own in ids[marked].dropna() for heading in mesh.headings_over(own)}
         given = set(ids[marked])
-        above |= {own for own in ids.dropna() if given.intersection(mesh.also_filed_as(own))}
-        return ids.isin(above).to_numpy() & ~np.array(list(map(_is_subtype, ids.index)))
+        above |= {own for own in ids.dropna().tolist() if given.intersection(mesh.also_filed_as(own))}
+        return np.array([own in above and not _is_subtype(name) for name, own in _pairs(ids)], bool)
     return marked
 
 

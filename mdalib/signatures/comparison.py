@@ -7,6 +7,7 @@ import pandas as pd
 
 from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.cohorts import Cohorts
 from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.evidence.literature import Literature
 from mdalib.evidence.pooling import pooled
@@ -67,7 +68,7 @@ def _findings(hits: pd.DataFrame) -> pd.DataFrame:
     later = same.duplicated()
     findings = hits.assign(direction=hits["direction"].mask(ways > 1, BOTH), parts=same.map(same.value_counts()))
     others = hits.get("feature", hits["given"])[later].groupby(same[later]).agg(" | ".join)
-    findings["other_parts"] = same.map(others).fillna("").astype("str")
+    findings["other_parts"] = same.map(others).astype("str").fillna("")
     return findings[~later].sort_index().reset_index(drop=True)
 
 
@@ -97,7 +98,7 @@ def _overall(hits: pd.DataFrame, reported: pd.Series) -> dict[str, Any]:
 
 def _in_words(table: pd.DataFrame, overall: dict[str, Any], missed: list[str]) -> list[str]:
     counts = ", ".join(f"{verdict} {n}" for verdict, n in table["verdict"].value_counts(sort=False).items())
-    hits = f"Of {counted(table['parts'].sum(), 'hit')}"
+    hits = f"Of {counted(sum(table['parts']), 'hit')}"
     if (table["parts"] > 1).any():
         hits += f", which are {counted(len(table), 'finding')} since the parts of one taxon count once"
     told = [f"{hits}: {counts}." if len(table) else "There is no hit."]
@@ -174,6 +175,7 @@ def compare(
     min_cases: int | None = None,
     without: Papers = None,
     data: Associations | str = CURRENT,
+    cohorts: Cohorts | None = None,
     **options: Any,
 ) -> Answer:
     """A row for each taxon among your hits, with its `verdict` against the disease's signature.
@@ -201,6 +203,8 @@ def compare(
         PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
     data : Associations or str, default "current"
         The table of associations, or its name.
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones.
     **options
         Passed to `read_results`.
 
@@ -217,7 +221,7 @@ def compare(
     """
     data = dataset(data)
     filters: dict[str, Any] = {"assay": assay, "since": since, "until": until, "min_cases": min_cases}
-    selection = Selection(data, disease, site, **filters, without=without, cohorts=cohorts_for(data))
+    selection = Selection(data, disease, site, **filters, without=without, cohorts=cohorts_for(data, cohorts))
     table = compared(as_results(results, **options), selection)[0]
     if table.attrs["flipped"]:
         logging.getLogger("mdalib").warning(FLIPPED)
@@ -235,6 +239,7 @@ def not_found(
     min_cases: int | None = None,
     without: Papers = None,
     data: Associations | str = CURRENT,
+    cohorts: Cohorts | None = None,
     **options: Any,
 ) -> Answer:
     """The changes that the papers strongly support, which you tested and did not find.
@@ -259,6 +264,8 @@ def not_found(
         PubMed ids or DOIs of papers to leave out, such as your own, with all others on the same people.
     data : Associations or str, default "current"
         The table of associations, or its name.
+    cohorts : Cohorts, optional
+        Cohorts in place of the public ones.
     **options
         Passed to `read_results`.
 
@@ -275,5 +282,5 @@ def not_found(
     """
     data = dataset(data)
     filters: dict[str, Any] = {"assay": assay, "since": since, "until": until, "min_cases": min_cases}
-    selection = Selection(data, disease, site, **filters, without=without, cohorts=cohorts_for(data))
+    selection = Selection(data, disease, site, **filters, without=without, cohorts=cohorts_for(data, cohorts))
     return compared(as_results(results, **options), selection)[1]

@@ -56,7 +56,7 @@ def _overlaps(votes: pd.DataFrame, known: Literature, listed: pd.Series) -> pd.D
     shared = votes[votes["item"].isin(listed)]
     names = shared["microbe"].map(known.taxa["name"]).groupby(shared["disease"]).unique().map(sorted)
     table = pd.DataFrame({"overlap": names.map(len), "microbes": names.map("; ".join)}).astype({"overlap": int})
-    table["size"] = pairs.groupby("disease").size()
+    table["size"] = pairs.groupby("disease").size().reindex(table.index)
     # How many of the listed taxa their popularity alone would give it.
     popularity = shared.groupby("microbe")["disease"].nunique().to_numpy() / len(pairs)
     table["expected"] = (1 - np.exp(-np.outer(table["size"], popularity))).sum(axis=1)
@@ -112,7 +112,9 @@ def enrich(
     """
     data = dataset(data)
     selection = Selection(data, site=site, without=without)
-    known, items, missing = selection.literature, [], []
+    known = selection.literature
+    items: list[str] = []
+    missing: list[str] = []
     for way, names in _lists(microbes, up, down).items():
         found, lacking = _matched(known, names)
         items, missing = items + [f"{taxon} {way}" for taxon in found], missing + lacking
@@ -129,9 +131,7 @@ def enrich(
         votes = likelihood.weighted_votes(known, selection.filters, True, signed)
         if likeliest := likelihood.likeliest_site(votes[~votes["study"].isin(selection.without)], listed):
             selection = Selection(data, site=f"{likeliest} {site or ''}", without=without)
-            notes.append(
-                f"The taxa are most typical of the {likeliest}; name another site if that is wrong."
-            )
+            notes.append(f"The taxa are most typical of the {likeliest}; name another site if that is wrong.")
     if kind == "popularity":
         # Drugs bring the mouth's taxa into the gut, so they compete unless another site was named.
         drugs_site = selection.filters.site if site else selection.filters.site and "gut"

@@ -50,7 +50,7 @@ def _bibtex(paper: dict[str, Any]) -> str:
 
 def _ris(paper: dict[str, Any]) -> str:
     authors = split(paper.get("author", ""))
-    tags = [("TY", "JOUR"), *(("AU", name) for name in authors if name != AND_OTHERS)]
+    tags: list[tuple[str, Any]] = [("TY", "JOUR"), *(("AU", name) for name in authors if name != AND_OTHERS)]
     for tag, field in (("TI", "title"), ("JO", "journal"), ("PY", "year"), ("DO", "doi")):
         tags += [(tag, paper[field])] if field in paper else []
     if is_pubmed_id(paper["study"]):

@@ -1,5 +1,7 @@
 """Rival explanations of a change: that most diseases show it, or that a drug causes it."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -16,15 +18,14 @@ def _other_diseases(selection: Selection, changes: pd.DataFrame) -> pd.DataFrame
     """For each change, the unrelated diseases whose papers mostly have its taxon up, and down."""
     votes = selection.votes_of_all_diseases()
     leanings = count(votes[votes["microbe"].isin(changes["taxon"])], ["disease", "microbe"])
-    table = pd.DataFrame(0, changes.index, ["others_up", "others_down"])
-    for disease, rows in changes.groupby("disease"):
-        others = leanings[
-            ~leanings["disease"].isin(selection.related_to(selection.choice or selection.data.ask(disease)))
-        ]
-        for column, way in (("others_up", INCREASE), ("others_down", DECREASE)):
-            diseases = others.loc[others["direction"] == way, "microbe"].value_counts()
-            table.loc[rows.index, column] = diseases.reindex(rows["taxon"], fill_value=0).to_numpy()
-    return table
+    unrelated = []
+    for disease in changes["disease"].unique():
+        related = selection.related_to(selection.choice or selection.data.ask(disease))
+        unrelated.append(leanings.loc[~leanings["disease"].isin(related), ["microbe", "direction"]].assign(of=disease))
+    diseases = Counter(row for others in unrelated for row in map(tuple, others.to_numpy().tolist()))
+    asked = changes[["taxon", "disease"]].to_numpy().tolist()
+    counts = [[diseases[taxon, way, disease] for way in (INCREASE, DECREASE)] for taxon, disease in asked]
+    return pd.DataFrame(counts, changes.index, ["others_up", "others_down"], int)
 
 
 def _drugs(selection: Selection, changes: pd.DataFrame) -> list[str]:

@@ -34,11 +34,11 @@ def test_a_paper_that_says_both_casts_none():
 def test_a_paper_has_a_vote_at_each_group_of_sites():
     data = pair(("1", "Stool", DOWN), ("1", "Saliva", UP), ("2", "Feces,Mouth", UP), ("3", "Tissue", DOWN))
     assert counted(data, by_site=True) == [
-        ["gut", "unclear", 1, 1, 0, 0, 0],
+        ["gut", "conflicting", 1, 1, 0, 0, 0],
         ["mouth", UP, 2, 0, 0, 0, 0],
         ["unknown", DOWN, 0, 1, 0, 0, 0],
     ]
-    assert counted(data) == [["unclear", 1, 1, 1, 0, 0]]
+    assert counted(data) == [["conflicting", 1, 1, 1, 0, 0]]
 
 
 def test_records_without_a_paper_never_outvote_or_break_a_tie_and_speak_only_alone():

@@ -21,13 +21,13 @@ def results(**effects):
 def test_every_verdict_and_what_was_not_found():
     mine = results(Dorea=1, Rothia=2, Blautia=1, Prevotella=-1, Nonesuch=1, Gemella_morbillorum=-1, Veillonella=-0.3)
     data = mda.read(papers(KNOWN))
-    table = mda.compare(mine, "asthma", data=data)
+    table = mda.compare(mine, "asthma", data=data, cohorts=mda.Cohorts.none())
     assert dict(table[["microbe", "verdict"]].to_numpy()) == {
         "Dorea": "replicates",
         "Rothia": "contradicts",
         "Blautia": "disputed",
         "Prevotella": "new",
-        "Gemella morbillorum": "new",
+        "Gemella morbillorum": "genus contradicts",
         "Nonesuch": "unresolved",
     }
     assert table.dropna(subset="genus_verdict")[["genus_verdict", "genus_up"]].to_numpy().tolist() == [
@@ -75,12 +75,12 @@ def test_the_commands(tmp_path, capsys):
         assert pd.read_csv(io.StringIO(capsys.readouterr().out))[["microbe", "up"]].to_numpy().tolist() == [expected]
 
 
-def test_what_is_new_at_a_site_may_be_known_elsewhere():
+def test_what_is_known_from_another_site_is_not_new():
     known = papers("Asthma 1 Dorea+\nAsthma 2 Rothia_mucilaginosa+\nAsthma 3 Gemella+").assign(
         site=["gut", "lung", "lung"]
     )
-    table = mda.compare(results(Rothia=1, Gemella=1), "asthma", "gut", without=3, data=known)
+    table = mda.compare(results(Rothia=1, Gemella=1), "asthma", "gut", without=3, data=known, cohorts=mda.Cohorts.none())
     assert table[["microbe", "verdict", "known_elsewhere"]].to_numpy().tolist() == [
+        ["Rothia", "reported elsewhere", True],
         ["Gemella", "new", False],
-        ["Rothia", "new", True],
     ]

@@ -16,7 +16,7 @@ CANCER = (
 def test_the_score_by_hand():
     data = mda.read(papers("A 1 Dorea+\nB 2 Dorea-\nB 3 Rothia+"))
     # Each vote weighs 1 / sqrt(1 + 3), and is a third of all. A has half a vote, beside the prior of 30.
-    expected = {"A": np.log((0.5 + 30 / 3) / 30.5 * 3), "B": np.log((30 / 3) / 31 * 3)}
+    expected = {"A": np.log((0.5 + 30 / 3) / 30.5 * 3)}  # B does not have it raised, and is not listed
     table = mda.enrich(up=["Dorea"], data=data, least=1)
     assert dict(table[["disease", "score"]].to_numpy()) == pytest.approx(expected)
     assert mda.enrich(down=["Dorea"], data=data, least=1)["disease"][0] == "B"
@@ -66,7 +66,7 @@ def test_names_ids_and_lineages_and_gmt(tmp_path, caplog):
     data = mda.read(pd.DataFrame({"disease": ["=a", "=a", "=a", "b"], "microbe": names}))
     table = mda.enrich(["Bacillota", 1496, "k__Bacteria|p__Bacteroidetes|g__Prevotella", "Nonesuch"], data, least=1)
     assert (
-        table["overlap"].tolist() == [3, 0] and table.attrs["unmatched"] == ["Nonesuch"] and "Nonesuch" in caplog.text
+        table["overlap"].tolist() == [3] and table.attrs["unmatched"] == ["Nonesuch"] and "Nonesuch" in caplog.text
     )
     written = mda.export_gmt(tmp_path / "sets.gmt", data, least=2).read_text()
     assert written == "'=a\tna\tClostridium difficile\tFirmicutes\tPrevotella\n"

@@ -5,7 +5,7 @@ import pytest
 from tables import papers
 
 import mdalib as mda
-from mdalib.signatures.known import false_discovery_rates, sign_test
+from mdalib.signatures.sign_tests import false_discovery_rates, sign_test
 
 
 def test_a_paper_votes_once_for_a_genus_its_species_and_the_subtypes(combined):
@@ -22,7 +22,7 @@ def test_a_paper_votes_once_for_a_genus_its_species_and_the_subtypes(combined):
     assert found[["direction", "up", "down", "both"]].T.to_dict("list") == {
         "Dorea": ["increase", 3, 0, 0],
         "Dorea longicatena": ["increase", 2, 0, 0],
-        "Rothia": ["conflicting", 2, 1, 0],
+        "Rothia": ["increase", 2, 1, 0],
         "Blautia": ["conflicting", 0, 0, 1],
         "Bacillota": ["decrease", 0, 1, 0],
     }
@@ -40,10 +40,12 @@ def test_each_filter_chooses_its_papers():
         ({"site": "gut"}, "1; 3"),
         ({"assay": "shotgun"}, "2"),
         ({"assay": "16s"}, "1; 3"),
-        ({"since": 2015}, "2; 3"),
-        ({"until": 2015}, "1; 2"),
+        ({"since": 2015, "site": "all"}, "2; 3"),
+        ({"until": 2015, "site": "all"}, "1; 2"),
         ({"min_cases": 10}, "2"),
-        ({"without": [1, "3"]}, "2"),
+        ({"without": [1, "3"], "site": "all"}, "2"),
+        ({"site": "sputum"}, "2"),
+        ({}, "1; 3"),
     ]:
         assert mda.signature("asthma", data=data, **options)["studies"].tolist() == [studies]
     with pytest.raises(mda.UserError, match="leave out a filter"):
@@ -51,9 +53,9 @@ def test_each_filter_chooses_its_papers():
 
 
 def test_the_sign_test_and_its_fdr_by_hand():
-    # Six of six is 2 / 64 by a fair coin. Where nine in ten rise, only six falls are a surprise.
-    assert sign_test(np.array([6, 0]), np.array([6, 6]), 0.9) == pytest.approx([1, 2 / 64])
-    # Rises and falls balance. Only two taxa could pass at 2 / 64, and both do; the single papers cannot dilute them.
+    # Six of six is 2 / 64 by a fair coin, either way round, and five of six is 2 * 7 / 64.
+    assert sign_test(np.array([6, 0, 5]), np.array([6, 6, 6])) == pytest.approx([2 / 64, 2 / 64, 14 / 64])
+    # Only two taxa could pass at 2 / 64, and both do; the single papers cannot dilute them.
     up, down = np.array([6, 0, *[1, 0] * 50]), np.array([0, 6, *[0, 1] * 50])
     assert false_discovery_rates(up, down) == pytest.approx([2 / 64] * 2 + [1] * 100)
 
@@ -84,11 +86,14 @@ def test_textbook_signatures(combined):
     ]
 
 
-def test_shuffled_votes_have_no_signature(combined):
-    own = combined.at_site("gut").at_rank("genus").filter(disease="Colorectal Neoplasms").records
-    own, rng = own.drop_duplicates(["study", "microbe"]), np.random.default_rng(0)
-    tables = (mda.Associations(own.assign(direction=rng.permutation(list(own["direction"])))) for _ in range(20))
-    assert sum(mda.signature("Colorectal Neoplasms", data=table)["fdr"].min() < 0.1 for table in tables) <= 2
+def test_papers_with_signs_flipped_by_a_coin_have_no_signature(combined):
+    own = combined.at_site("gut").at_rank("genus").filter(disease="Parkinson Disease").records.dropna(subset="study")
+    rng, opposite, findings = np.random.default_rng(0), {"increase": "decrease", "decrease": "increase"}, 0
+    for _ in range(20):
+        turned = own["study"].isin([study for study in own["study"].unique() if rng.random() < 0.5])
+        table = mda.Associations(own.assign(direction=own["direction"].mask(turned, own["direction"].map(opposite))))
+        findings += mda.signature("Parkinson Disease", data=table)["fdr"].min() < 0.05
+    assert findings <= 3
 
 
 @pytest.mark.parametrize("assay", ["16S", "shotgun", "PCR", "array", "fingerprint", "culture", "ITS or 18S"])
