@@ -1,5 +1,6 @@
 """Driving JupyterLab in Chromium, on loopback."""
 
+import re
 import secrets
 import shutil
 import socket
@@ -80,5 +81,5 @@ def upload(page, path: Path) -> None:
 
 def download(page, name: str) -> Path:
     with page.expect_download() as started:
-        page.get_by_role("link", name=f"Download {name}").click()
+        page.get_by_role("link", name=re.compile("Download " + re.escape(name).replace(r"\*", ".*"))).click()
     return started.value.path()

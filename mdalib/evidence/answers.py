@@ -17,14 +17,18 @@ from mdalib.text import counted
 PAPER_COLUMNS = ("study", "studies", "studies_up", "studies_down", "tissue_studies", "genus_studies")
 CHANCES = ("chance_up", "probability")
 ROWS_SHOWN, PAPERS_SHOWN, WIDEST = 20, 2, 60
+_STYLE = (
+    "<style>.mdalib-answer td,.mdalib-answer th{text-align:left!important;max-width:30em}"
+    ".mdalib-answer table{margin-left:0!important}</style>"
+)
 _TERMINAL_LINK = re.compile("\x1b]8;;.*?\x07")
 
 
-def _rounded(cell: object) -> str:
+def _rounded(cell: object, digits: int = 2) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else ""
     if isinstance(cell, float):
-        return f"{cell:.2g}" if abs(cell) < 1 else f"{round(cell, 1):g}"
+        return f"{cell:.{digits}g}" if abs(cell) < 10 else f"{cell:.0f}"
     return str(cell)
 
 
@@ -62,6 +66,7 @@ def _papers_as_html(cell: str, labels: dict[str, str]) -> str:
 def _cells(table: pd.DataFrame, escape: Callable[[str], str], papers: Callable[..., str]) -> pd.DataFrame:
     """Any table as a reader wants it: rounded, with familiar names, and with papers by author and year."""
     references = getattr(table, "_references", None)
+    rounded = partial(_rounded, digits=2 if isinstance(table, Answer) else 3)
     table = pd.DataFrame(table).astype(object)
     shown = []
     for name, column in table.items():
@@ -70,7 +75,7 @@ def _cells(table: pd.DataFrame, escape: Callable[[str], str], papers: Callable[.
             labels = citations.labels([study for cell in column for study in split(cell)], references)
             shown.append([papers(cell, labels) for cell in column])
         else:
-            written: Callable[[Any], str] = familiar.with_former if name == "microbe" else _rounded
+            written: Callable[[Any], str] = familiar.with_former if name == "microbe" else rounded
             written = _as_chance if name in CHANCES else written
             shown.append(["" if pd.isna(cell) is True else escape(written(cell)) for cell in column])
     cells = pd.DataFrame(shown, columns=table.index, dtype=object).T
@@ -80,8 +85,7 @@ def _cells(table: pd.DataFrame, escape: Callable[[str], str], papers: Callable[.
 def as_html(table: pd.DataFrame) -> str:
     """Any table as HTML in which papers are links, and all else stays text."""
     table = table.reset_index() if any(table.index.names) else table
-    page = _cells(table, html.escape, _papers_as_html).to_html(index=False, escape=False, border=0, justify="left")
-    return page.replace("<td>", '<td style="text-align:left;max-width:30em">')
+    return _cells(table, html.escape, _papers_as_html).to_html(index=False, escape=False, border=0, justify="left")
 
 
 def as_text(table: pd.DataFrame, linked: bool = False) -> str:
@@ -158,7 +162,7 @@ class Answer(pd.DataFrame):
     def _repr_html_(self) -> str:
         notes, part, rest = self._in_brief(None)
         content = f"<p>{html.escape(' '.join(notes))}</p>{as_html(part)}<p><small>{rest}</small></p>"
-        return f'<div class="mathjax_ignore tex2jax_ignore">{content}</div>'
+        return f'{_STYLE}<div class="mdalib-answer mathjax_ignore tex2jax_ignore">{content}</div>'
 
 
 class OneRowAnswer(pd.Series):

@@ -107,7 +107,7 @@ class Discovery:
         return self._answer(selection, self._query(choice), _Wanted(n, rank, specific, by, restatements))
 
     def every_disease(self, n: int = 10) -> pd.DataFrame:
-        """The best `n` candidates of each disease, in one table.
+        """The best `n` candidates of each disease, from any of its sites, in one table.
 
         Parameters
         ----------
@@ -119,7 +119,9 @@ class Discovery:
         DataFrame
             As from `microbes`.
         """
-        lists = pd.concat([pd.DataFrame(self.microbes(name, n)) for name in self.data.diseases], ignore_index=True)
+        lists = pd.concat(
+            [pd.DataFrame(self.microbes(name, n, sites.ALL)) for name in self.data.diseases], ignore_index=True
+        )
         return lists[["disease", *lists.columns.drop("disease")]]
 
     def new_disease(

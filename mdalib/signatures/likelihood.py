@@ -17,6 +17,7 @@ PRIOR = 30  # a disease starts from this much of its site's profile, so that one
 SHORT = 3  # added to a list's length, so that a paper with one taxon does not weigh too much
 # Without signs, a disease that repeats the commonest taxa looks like every other, unless repeats count for more.
 UNSIGNED_POWER = 1.5
+STRAYS = 0.2  # the share of a list that may be taxa of other sites, so that one of them cannot decide its site
 
 
 @lru_cache(maxsize=8)
@@ -88,7 +89,9 @@ def likeliest_site(votes: pd.DataFrame, listed: pd.Series) -> str | None:
     items, rank = _items(votes)
     sites, counts = _counts(votes, "site", items)
     overall = counts.sum(axis=0) / np.bincount(rank, counts.sum(axis=0))[rank]
-    return sites[np.log(_shares(counts, overall, rank)[:, items.isin(listed)]).sum(axis=1).argmax()]
+    shares = (1 - STRAYS) * _shares(counts, overall, rank) + STRAYS * overall
+    studied = votes.groupby("site")["study"].nunique()[sites].to_numpy()  # most lists are from the gut
+    return sites[(np.log(studied) + np.log(shares[:, items.isin(listed)]).sum(axis=1)).argmax()]
 
 
 def resemblance(votes: pd.DataFrame, rivals: pd.DataFrame, listed: pd.Series) -> pd.DataFrame:

@@ -63,7 +63,18 @@ def _ris(paper: dict[str, Any]) -> str:
 
 
 class Bibliography(Answer):
-    """An `Answer` with a row for each paper, from `mda.papers`."""
+    """An `Answer` with a row for each paper, from `mda.papers`.
+
+    Attributes
+    ----------
+    notes : list of str
+        How many papers there are, and which of them lack a title.
+
+    Examples
+    --------
+    >>> mda.papers([25758642]).to_ris().splitlines()[0]
+    'TY  - JOUR'
+    """
 
     def _entries(self) -> list[dict[str, Any]]:
         return [{name: cell for name, cell in row.items() if pd.notna(cell)} for row in self.to_dict("records")]

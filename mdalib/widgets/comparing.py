@@ -77,7 +77,8 @@ class Compared(Panel):
         if list(self.controls["groups"].options[1:]) != choices:
             self.controls["groups"].options = [("choose", ()), *choices]
         listed = text.in_a_list(map(repr, groups))
-        return markup.words(f"The file names only {listed}. Say who that is, in the menu “which is which”.", "b")
+        asked = f"We cannot tell who the patients are, since the file names only {listed}."
+        return markup.words(f"{asked} Please choose in the menu “which is which”.", "b")
 
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         try:

@@ -141,8 +141,11 @@ def test_another_diseases_signature_is_found_and_downloaded(jupyter, simulated):
     lab.run_all(page, address("14_what_is_known.ipynb"))
     page.get_by_label("site", exact=True).select_option(index=0)
     choose_disease(page, disease)
-    expected = mda.signature(disease, rank="genus", data=simulated)
-    assert pd.read_csv(lab.download(page, "signature.csv"))["microbe"].tolist() == expected["microbe"].tolist()
+    expected = mda.signature(disease, data=simulated)
+    assert (
+        pd.read_csv(lab.download(page, disease.replace(" ", "_") + "*.csv"))["microbe"].tolist()
+        == expected["microbe"].tolist()
+    )
 
 
 def test_another_disease_is_forecast_and_downloaded(jupyter, simulated):
@@ -151,4 +154,6 @@ def test_another_disease_is_forecast_and_downloaded(jupyter, simulated):
     lab.run_all(page, address("16_against_patients.ipynb"))
     choose_disease(page, disease)
     expected = mda.forecast(disease, rank="species", data=simulated)
-    assert pd.read_csv(lab.download(page, "forecast.csv"))["effect"].tolist() == pytest.approx(list(expected["effect"]))
+    assert pd.read_csv(lab.download(page, "*-forecast.csv"))["effect"].tolist() == pytest.approx(
+        list(expected["effect"])
+    )

@@ -1,6 +1,4 @@
-import base64
 import html
-import io
 import re
 import threading
 from dataclasses import dataclass
@@ -9,21 +7,11 @@ from datetime import UTC, datetime
 import numpy as np
 import pandas as pd
 import pytest
+from panels import downloaded, set_to
 
 import mdalib as mda
 
 ODD = ["=1+1", "<b>x</b>", "$x_1", r"$\nope{$"]
-
-
-def set_to(panel, **values):
-    for name, value in values.items():
-        panel.controls[name].value = value
-    panel.wait()
-    return panel.output.value
-
-
-def downloaded(page):
-    return pd.read_csv(io.BytesIO(base64.b64decode(re.search('text/csv;base64,([^"]+)', page)[1])))
 
 
 def test_the_tuner_prints_code_that_repeats_the_screen(small):

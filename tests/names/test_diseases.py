@@ -58,7 +58,7 @@ def test_the_command_says_what_it_chose(combined, capsys):
         ("AD", "'Alzheimer Disease' or 'Dermatitis, Atopic'"),
         ("ulcerative colitus", "did you mean 'Colitis, Ulcerative'"),
         ("autisim", "did you mean 'Autism Spectrum Disorder'"),
-        ("Malaria", "a real disease .* no record of it; Scout"),
+        ("Malaria", "a real disease .* no record of it; the forecast"),
         ("long COVID", "it has the wider 'COVID-19'"),
         ("hemorrhagic stroke", r"Unknown disease 'hemorrhagic stroke'\.$"),
         ("pediatric Crohn's disease", "did you mean 'Crohn Disease'"),

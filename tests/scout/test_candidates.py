@@ -20,7 +20,10 @@ def scout(data):
 
 
 def test_candidates_are_the_methods_top_list(scout, data):
-    ours, top = mda.predict(SKIN, data, n=10, restatements=True), mda.method("Scout").fit(data).top(SKIN, 10)
+    ours, top = (
+        mda.predict(SKIN, data, n=10, site="all", restatements=True),
+        mda.method("Scout").fit(data).top(SKIN, 10),
+    )
     assert ours["microbe"].equals(top["microbe"])
     np.testing.assert_allclose(ours["probability"], top["score"])
     back = scout.diseases(ours["microbe"][0], 60).set_index("disease")

@@ -79,7 +79,9 @@ def test_what_is_known_from_another_site_is_not_new():
     known = papers("Asthma 1 Dorea+\nAsthma 2 Rothia_mucilaginosa+\nAsthma 3 Gemella+").assign(
         site=["gut", "lung", "lung"]
     )
-    table = mda.compare(results(Rothia=1, Gemella=1), "asthma", "gut", without=3, data=known, cohorts=mda.Cohorts.none())
+    table = mda.compare(
+        results(Rothia=1, Gemella=1), "asthma", "gut", without=3, data=known, cohorts=mda.Cohorts.none()
+    )
     assert table[["microbe", "verdict", "known_elsewhere"]].to_numpy().tolist() == [
         ["Rothia", "reported elsewhere", True],
         ["Gemella", "new", False],

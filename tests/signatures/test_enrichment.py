@@ -65,8 +65,6 @@ def test_names_ids_and_lineages_and_gmt(tmp_path, caplog):
     names = ["Firmicutes", "Clostridium difficile", "Prevotella", "Dorea"]
     data = mda.read(pd.DataFrame({"disease": ["=a", "=a", "=a", "b"], "microbe": names}))
     table = mda.enrich(["Bacillota", 1496, "k__Bacteria|p__Bacteroidetes|g__Prevotella", "Nonesuch"], data, least=1)
-    assert (
-        table["overlap"].tolist() == [3] and table.attrs["unmatched"] == ["Nonesuch"] and "Nonesuch" in caplog.text
-    )
+    assert table["overlap"].tolist() == [3] and table.attrs["unmatched"] == ["Nonesuch"] and "Nonesuch" in caplog.text
     written = mda.export_gmt(tmp_path / "sets.gmt", data, least=2).read_text()
     assert written == "'=a\tna\tClostridium difficile\tFirmicutes\tPrevotella\n"

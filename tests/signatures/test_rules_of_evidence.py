@@ -44,7 +44,14 @@ def test_a_specimen_is_not_a_site(combined, cohorts):
 
     table = papers("Asthma 1 Dorea+\nAsthma 2 Dorea+\nAsthma 3 Dorea+\nAsthma 4 Dorea+\nAsthma 5 Dorea+")
     data = mda.read(table.assign(site=["Feces", "Colon biopsy", "Saliva", "Dental plaque", "Oral swab"]))
-    for site, studies in {"gut": "1; 2", "faeces": "1", "biopsy": "2", "saliva": "3", "plaque": "4", "swab": "5"}.items():
+    for site, studies in {
+        "gut": "1; 2",
+        "faeces": "1",
+        "biopsy": "2",
+        "saliva": "3",
+        "plaque": "4",
+        "swab": "5",
+    }.items():
         assert mda.signature("asthma", site, data=data)["studies"].item() == studies
         assert "; ".join(sorted(data.at_site(site).records["study"])) == studies
 

@@ -84,8 +84,12 @@ def test_combined_is_the_union_with_a_shared_paper_counted_once(combined):
     assert combined.summary().query("outcome != 'dropped'")["count"].sum() == sum(map(len, parts)) > len(combined)
     assert not combined.records.duplicated().any() and combined.contrasts["contrast"].is_unique
     # Merging loses no site and hides no disagreement between two databases' readings of one paper.
-    unmerged = mda.Associations(pd.concat([part.records for part in parts]))
-    assert combined.votes().equals(unmerged.votes())
+    # Where Disbiome names no organ, or does not tell a lesion's comparison from another, the union knows better.
+    lesions = combined.contrasts.query("comparison == 'tissue'")["study"]
+    corrected = sorted({*lesions, *storage.table("paper_sites.csv")["study"]})
+    unmerged = mda.Associations(pd.concat([part.full_records for part in parts]))
+    one, other = (data.filter(f"study not in {corrected}").votes() for data in (combined, unmerged))
+    assert one.equals(other)
 
 
 def test_only_patients_against_controls_are_loaded(combined):

@@ -166,3 +166,30 @@ def test_an_unknown_checksum_is_not_looked_for_online(server):
     with pytest.raises(mda.UserError, match="No export with the checksum"):
         mda.load("bugsigdb", bugsigdb="f5119f132fb7")
     assert not server.asked
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("devel", "/github/devel"),
+        ("1234567", "/github/1234567"),
+        ("1" * 40, "/github/" + "1" * 40),
+        ("5606165", "/zenodo/5606165"),
+        ("10.5281/zenodo.10627578", "/zenodo/10627578"),
+        ("https://doi.org/10.5281/zenodo.10627578", "/zenodo/10627578"),
+    ],
+)
+def test_update_takes_what_the_maintainers_client_takes(server, typed, address):
+    server.answers["/github/5606165"] = [404]
+    server.answers[address] = [export()]
+    assert mda.update(typed).read_bytes() == export() and server.asked[-1] == address
+
+
+def test_after_an_update_questions_use_it_and_benchmarks_do_not(server, combined):
+    described = {"PMID": "39999999", "Year": 2026, "Title": "A newer paper", "Authors list": "Doe J, Roe R"}
+    server.answers["/github/devel"] = [export(described)]
+    mda.update()
+    known = mda.signature("asthma", "all", cohorts=mda.Cohorts.none())
+    assert "the newest from 2026" in " ".join(known.notes) and "BugSigDB 2026-08-01" in known["dataset"][0]
+    assert mda.papers(39999999)[["title", "author"]].iloc[0].tolist() == ["A newer paper", "Doe, J.; Roe, R."]
+    assert mda.load("combined") == combined
