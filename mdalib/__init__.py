@@ -43,7 +43,7 @@ from mdalib.sources.results import read_results
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "COMPARED",
     "Answer",

@@ -23,7 +23,7 @@ class Filters:
         """For each filter, in words, whether each row passes it."""
         passes = {}
         if self.site:
-            passes[f"from the {self.site}"] = sites.in_group(table["site"], self.site)
+            passes[f"from {sites.in_words(self.site)}"] = sites.in_group(table["site"], self.site)
         if self.specimen:  # a record's site names its specimen, and a cohort has a column for it
             passes[f"of {self.specimen} samples"] = sites.of_specimen(
                 table.get("specimen", table["site"]), self.specimen

@@ -102,8 +102,8 @@ class Selection:
 
         group, specimen = sites.meant(site) if site else (None, None)
         self._by_site = papers_by_site(Filters(specimen=specimen).keep(unfiltered[["site", "study"]]))
-        self._site_is_ours = not group and (not site or bool(specimen)) and bool(self.choice or self.taxon)
-        if self._site_is_ours:  # the next one, if the other filters leave nothing at the first
+        self.took_main_site = not group and (not site or bool(specimen)) and bool(self.choice or self.taxon)
+        if self.took_main_site:  # the next one, if the other filters leave nothing at the first
             left = sites.present(Filters(None, specimen, assay, since, until, min_cases).keep(unfiltered)["site"])
             group = next((name for name in self._by_site.index if name in left), None)
         self._keeps_siteless = not site
@@ -180,7 +180,9 @@ class Selection:
         )
 
     def _other_sites(self, pooling: bool = True) -> str:
-        others = [f"the {site} ({papers})" for site, papers in self._by_site.items() if site != self.filters.site]
+        others = [
+            f"{sites.in_words(site)} ({papers})" for site, papers in self._by_site.items() if site != self.filters.site
+        ]
         if not others or not self.filters.site:
             return ""
         return f"It also has papers from {in_a_list(others)}" + ("; the site 'all' pools them." if pooling else ".")
@@ -188,10 +190,10 @@ class Selection:
     def asked(self, pooling: bool = True) -> list[str]:
         """What was asked and chosen."""
         notes = [f"The disease is {self.choice.told(self._typed)}"] if self.choice else []
-        if self._site_is_ours and self.filters.site:
+        if self.took_main_site and self.filters.site:
             whose = "its papers" if self.filters.site == self._by_site.index[0] else "those that pass the filters"
-            notes.append(f"The site is the {self.filters.site}, which has most of {whose}.")
-        if not self._site_is_ours or self.filters != Filters(self.filters.site):
+            notes.append(f"The site is {sites.in_words(self.filters.site)}, which has most of {whose}.")
+        if not self.took_main_site or self.filters != Filters(self.filters.site):
             notes.append(f"The question is about {self.filters}.")
         return [*notes, self._other_sites(pooling)] if self.choice or self.taxon else notes
 
@@ -226,7 +228,9 @@ class Selection:
             parts.append(f"{_amount(rest[siteless])} with no site")
             rest = rest[~siteless]
         for wanted, passes in self.filters.tests(rest).items():
-            passes = passes[rest.index] | (rest["site"].isna() & (wanted == f"from the {self.filters.site}"))
+            passes = passes[rest.index] | (
+                rest["site"].isna() & (wanted == f"from {sites.in_words(self.filters.site)}")
+            )
             if not passes.all():
                 parts.append(f"{_amount(rest[~passes])} not known to be {wanted}")
             rest = rest[passes]

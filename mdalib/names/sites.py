@@ -46,6 +46,11 @@ def specimens(site: object) -> tuple[str, ...]:
     return tuple(name for name, pattern in specimen_patterns().items() if pattern.search(site))
 
 
+def in_words(group: object) -> str:
+    """A group as a sentence names it."""
+    return "the urinary tract" if group == "urinary" else f"the {group}"
+
+
 def meant(typed: str) -> tuple[str | None, str | None]:
     """The group and the specimen that a person means. "gut" names no specimen, "biopsy" no group, and "all" neither."""
     typed = str(typed).strip()

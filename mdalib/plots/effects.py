@@ -50,7 +50,12 @@ def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set_yticks([*places, last], labels, fontsize=8.5)
     ax.set_ylim(last + 0.8, -0.7)
     ax.tick_params(axis="y", length=0)
-    return titled(ax, f"{pool['microbe']} in {pool['disease']}", EFFECT, "Cohort (patients / controls)")
+    return titled(
+        ax,
+        f"{pool['microbe']} in {pool['disease']}",
+        "Standardised difference in patients",
+        "Cohort (patients / controls)",
+    )
 
 
 def forecast(table: pd.DataFrame, n: int = 20, ax: Axes | None = None) -> Axes:

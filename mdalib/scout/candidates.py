@@ -224,7 +224,7 @@ class Discovery:
             A row for each reason.
         """
         choice, column = self.data.ask(disease), self.data.find_microbe(microbe)[0]
-        query = self._at(self._query(choice), Selection(self.data, choice, site).filters.site)
+        query = self._at(self._query(choice), Selection(self.data, choice, site))
         table = explanations.explain(self._learnt, query, column)
         return self.data.stamp(table.assign(disease=choice.name))
 
@@ -266,8 +266,9 @@ class Discovery:
     def _query(self, choice: asking.Choice) -> Queries:
         return self._evidence.pooled_query(self.data.diseases.get_indexer(choice.members))
 
-    def _at(self, query: Queries, site: str | None) -> Queries:
-        if not site:
+    def _at(self, query: Queries, selection: Selection) -> Queries:
+        """The query at a site that was named. Otherwise it keeps the disease's own, on which it was calibrated."""
+        if not (site := selection.filters.site) or selection.took_main_site:
             return query
         studied = [
             group for group, row in zip(sites.patterns(), self._evidence.site_mentions, strict=True) if row.any()
@@ -308,7 +309,7 @@ class Discovery:
     def _answer(self, selection: Selection, query: Queries, wanted: _Wanted) -> Answer:
         choice = selection.choice
         assert choice
-        query, by = self._at(query, selection.filters.site), choose("order", wanted.by, ORDERS)
+        query, by = self._at(query, selection), choose("order", wanted.by, ORDERS)
         features, restates = self._evidence.features(query), explanations.restated(self._evidence, query)
         columns = np.flatnonzero(self._eligible(selection, query, wanted) & (wanted.restatements | (restates == "")))
         factors = explanations.factors(self._learnt, features[0])
@@ -318,13 +319,14 @@ class Discovery:
         if by == "forecast":
             # Every taxon is judged at one site, or those of a site without cohorts would crowd in on a few votes.
             main_site = list(sites.patterns())[query.sites[0].argmax()] if query.sites.any() else UNKNOWN_SITE
-            at = np.full(len(probability), main_site)
+            at = np.full(len(probability), selection.filters.site or main_site)
             expected = self._forecast(choice, columns, at[columns])
             if len(columns) and expected["effect"].isna().all():
                 raise UserError(f"{self.data.name} has no directions to forecast from; rank by probability.")
             score = (expected["own" if wanted.specific else "effect"] / expected["spread"]).abs().fillna(0)
         else:
             at = self._likeliest_sites(query.sites, np.arange(len(probability)))
+            at = np.full(len(at), selection.filters.site) if selection.filters.site else at
             added_share = 1 - 1 / specificity if wanted.specific else 1
             score = (probability * added_share)[columns]
         order = ranked(pd.DataFrame({"column": columns, "score": score}), wanted.n)

@@ -30,7 +30,7 @@ FLIPPED = (
     "Most hits go against the literature, so the signs may be flipped. Check the reference group, "
     "and if it is the patients, read the results with positive='controls', or name the groups with cases=."
 )
-SHOWN = ["microbe", "effect", "q", "verdict", "strength", "up", "down", "studies"]
+SHOWN = ["microbe", "effect", "verdict", "strength", "up", "down", "studies"]
 SHOWN_NOT_FOUND = ["microbe", "direction", "up", "down", "generic", "your_effect", "your_q", "studies"]
 _COUNTS = ["up", "down", "both", "unnamed_up", "unnamed_down", "tissue_up", "tissue_down"]
 
@@ -124,8 +124,13 @@ def _judged(hits: pd.DataFrame, selection: Selection, signature: pd.DataFrame) -
         table[f"genus_{side}"] = of_genus[side].fillna(0).where(hits["genus"].notna()).astype("Int64")
     table["genus_studies"] = of_genus["studies"].where(hits["genus"].notna())
     table["known_elsewhere"] = own["reported"] & own["direction"].isna()
-    yours = ("effect", "q", "match", "given", "feature", "parts", "other_parts")
+    yours = ("effect", "q", "p", "match", "given", "feature", "parts", "other_parts")
     return table.join(hits[[column for column in yours if column in hits]])
+
+
+def significance(table: pd.DataFrame) -> str:
+    """The column that made a hit: the q-value, unless the file has none."""
+    return "q" if "q" in table and table["q"].notna().any() else "p"
 
 
 def compared(results: pd.DataFrame, selection: Selection) -> tuple[Answer, Answer]:
@@ -159,7 +164,7 @@ def compared(results: pd.DataFrame, selection: Selection) -> tuple[Answer, Answe
     table.attrs = overall | {"not_found": list(missed["microbe"])}
     said = "These changes are strongly supported, and you tested them and did not find them."
     return (
-        selection.answer(table, SHOWN, [*warnings, *notes]),
+        selection.answer(table, [*SHOWN, significance(table)], [*warnings, *notes]),
         selection.answer(missed, SHOWN_NOT_FOUND, selection.notes([said])),
     )
 

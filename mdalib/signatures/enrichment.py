@@ -131,7 +131,9 @@ def enrich(
         votes = likelihood.weighted_votes(known, selection.filters, True, signed)
         if likeliest := likelihood.likeliest_site(votes[~votes["study"].isin(selection.without)], listed):
             selection = Selection(data, site=f"{likeliest} {site or ''}", without=without)
-            notes.append(f"The taxa are most typical of the {likeliest}; name another site if that is wrong.")
+            notes.append(
+                f"The taxa are most typical of {sites.in_words(likeliest)}; name another site if that is wrong."
+            )
     if kind == "popularity":
         # Drugs bring the mouth's taxa into the gut, so they compete unless another site was named.
         drugs_site = selection.filters.site if site else selection.filters.site and "gut"

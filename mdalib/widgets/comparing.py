@@ -10,7 +10,7 @@ from mdalib import plots, text
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.selection import Papers, Selection
 from mdalib.names import taxa
-from mdalib.signatures.comparison import FLIPPED, SHOWN_NOT_FOUND, compared
+from mdalib.signatures.comparison import FLIPPED, SHOWN_NOT_FOUND, compared, significance
 from mdalib.signatures.verdicts import UNRESOLVED
 from mdalib.sources.catalogue import parse_options
 from mdalib.sources.measured import cohorts_for
@@ -21,7 +21,7 @@ from mdalib.widgets import markup
 from mdalib.widgets.file_button import ChosenFile
 from mdalib.widgets.panel import Panel, Progress, site_menu
 
-COLUMNS = ["your name", "effect", "q", "microbe", "verdict", "strength", "up", "down", "generic", "drugs", "studies"]
+COLUMNS = ["microbe", "verdict", "strength", "up", "down", "generic", "drugs", "studies"]
 NOT_ASKED = ("only if asked", ())
 
 
@@ -102,7 +102,8 @@ class Compared(Panel):
         if len(table):
             table["your name"] = table["given"].map(taxa.last_name)
             table["studies"] = table["studies"].mask(table["verdict"].str.startswith("genus"), table["genus_studies"])
-            parts.append(markup.table(table[[column for column in COLUMNS if column in table]].head(200)))
+            columns = ["your name", "effect", significance(table), *COLUMNS]
+            parts.append(markup.table(table[[column for column in columns if column in table]].head(200)))
         if len(missed):
             parts += [markup.words("Well known, tested and not found", "h4"), markup.table(missed[SHOWN_NOT_FOUND])]
         return "".join(parts)

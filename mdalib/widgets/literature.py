@@ -11,6 +11,7 @@ from mdalib import plots, text
 from mdalib.errors import UserError
 from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
+from mdalib.evidence.columns import INCREASE
 from mdalib.evidence.selection import Selection
 from mdalib.evidence.votes import STRONG
 from mdalib.names import familiar
@@ -30,17 +31,27 @@ def _menu(choices: list[str], value: str | None = None) -> ipw.Dropdown:
     )
 
 
+def _firm_findings(table: Answer) -> str:
+    firm, sentences = table[table["strength"] == STRONG], []
+    for direction, rows in firm.groupby("direction", sort=False):
+        names, more = rows.iloc[:5, 0], f"; and {len(rows) - 5} more" if len(rows) > 5 else ""
+        way = "raised" if direction == INCREASE else "lowered"
+        sentences.append(f"Firmly {way}{' in' if table.columns[0] == 'disease' else ':'} {'; '.join(names)}{more}.")
+    return " ".join(sentences) or "No finding is strongly supported."
+
+
 def _details(selection: Selection, row: pd.Series) -> str:
     reports, measured = behind(selection, row["disease"], row["microbe"])
     forest = markup.words("No public cohort of this disease has measured it here.")
     if len(measured):
         name = text.file_name(row["microbe"], row["disease"], "cohorts")
-        forest = markup.picture(lambda ax: plots.forest(measured, ax), 6.4, 1.5 + 0.22 * len(measured), name=name)
+        forest = markup.picture(lambda ax: plots.forest(measured, ax), 5.2, 1.5 + 0.22 * len(measured), name=name)
     others = f"Among other diseases, {row['others_up']} have it raised and {row['others_down']} lowered."
     drugs = f" These drugs move it the same way: {row['drugs']}." if row["drugs"] else ""
     heading = markup.words(f"{familiar.with_former(row['microbe'])} in {row['disease']}", "h4")
-    papers = f'<div style="max-height:380px;max-width:760px;overflow:auto">{markup.table(reports)}</div>'
-    return heading + markup.words(others + drugs) + markup.beside(papers, forest)
+    papers = f'<div style="max-height:380px;max-width:520px;overflow:auto">{markup.table(reports)}</div>'
+    listed = f"The list has {text.counted(len(reports), 'report')}{', and scrolls' if len(reports) > 6 else ''}. "
+    return heading + markup.words(listed + others + drugs) + markup.beside(papers, forest)
 
 
 class Known(Panel):
@@ -92,9 +103,9 @@ class Known(Panel):
         rank, filters = asked["rank"] if selection.choice else None, selection.filters
         since, size = filters.since and f"since {filters.since}", filters.min_cases and f"{filters.min_cases} cases"
         name = text.file_name(subject, filters.site, filters.specimen, rank, filters.assay, since, size)
-        firm = f"Strongly supported: {text.counted((table['strength'] == STRONG).sum(), 'finding')} of {len(table)}."
         before = [
-            markup.words(" ".join([*table.notes, firm])),
+            markup.words(" ".join(table.notes)),
+            markup.words(_firm_findings(table), "b"),
             markup.downloads(table.assign(dataset=self.data.title), name),
         ]
         after = [markup.words(f"The {len(top)} best supported", "h4"), markup.table(top[[rows, *COLUMNS]])]

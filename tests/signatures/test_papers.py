@@ -72,9 +72,7 @@ def test_a_missing_field_stays_missing():
     assert not any(word in cited.to_bibtex() + cited.to_ris() for word in ("author", "title", "nan", "AU ", "/mine"))
 
 
-@pytest.mark.parametrize(
-    "asked", [["25758642"], ["colorectal cancer", "--site", "stool"], ["10.1038/ncomms7528"]]
-)
+@pytest.mark.parametrize("asked", [["25758642"], ["colorectal cancer", "--site", "stool"], ["10.1038/ncomms7528"]])
 def test_the_command(combined, cohorts, capsys, asked):
     for options, expected in ([], f"25758642,{FENG}"), (["--format", "ris"], f"TI  - {FENG}"):
         with pytest.raises(SystemExit):
