@@ -82,15 +82,23 @@ def _cells(table: pd.DataFrame, escape: Callable[[str], str], papers: Callable[.
     return cells.set_axis([escape(str(name)) for name in table], axis=1)
 
 
+def _with_labels(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its index as a column, unless that only numbers the rows."""
+    if any(table.index.names):
+        return table.reset_index(allow_duplicates=True)
+    numbered = pd.api.types.is_integer_dtype(table.index) or table.empty
+    return table if numbered else table.reset_index(names=[""] * table.index.nlevels, allow_duplicates=True)
+
+
 def as_html(table: pd.DataFrame) -> str:
     """Any table as HTML in which papers are links, and all else stays text."""
-    table = table.reset_index() if any(table.index.names) else table
+    table = _with_labels(table)
     return _cells(table, html.escape, _papers_as_html).to_html(index=False, escape=False, border=0, justify="left")
 
 
 def as_text(table: pd.DataFrame, linked: bool = False) -> str:
     """Any table as lines of text. With `linked`, papers are links in a terminal that knows them."""
-    table = table.reset_index() if any(table.index.names) else table
+    table = _with_labels(table)
     cells = _cells(table, _one_line, partial(_papers_as_text, linked=linked))
     rows = [list(cells.columns), *cells.to_numpy().tolist()]
     lengths = [[len(_TERMINAL_LINK.sub("", cell)) for cell in row] for row in rows]
@@ -129,13 +137,24 @@ class Answer(pd.DataFrame):
     def _constructor(self) -> type["Answer"]:
         return type(self)
 
+    def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> "Answer":
+        """A concatenation or a merge has no one answer's notes, and can still name its papers."""
+        for part in getattr(other, "input_objs", ()) if method in ("concat", "merge") else ():
+            if self._references is None:
+                self._references = getattr(part, "_references", None)
+        return super().__finalize__(other, method, **options)
+
     def _in_brief(self, rows: int | None) -> tuple[list[str], pd.DataFrame, str]:
         """The notes, the part of the table to show, and a line on the rest."""
         is_whole = set(self._hidden) - {"dataset"} <= {*self.columns, *self.index.names}
-        part = self.drop(columns=list(self._hidden), errors="ignore") if is_whole else self
+        part = self.drop(columns=list(self._hidden) if is_whole else [], errors="ignore")
+        if is_whole and {"studies", "unnamed_up", "unnamed_down"} <= set(self.columns):
+            only_records = (self["studies"] == "") & (self["unnamed_up"] + self["unnamed_down"] > 0)
+            part["studies"] = self["studies"].mask(only_records, "unnamed records only")
         part = part.head(rows or (len(part) if len(part) <= 3 * ROWS_SHOWN else ROWS_SHOWN))
-        rest = f"Shown are {len(part)} of {len(self):,} rows and {part.shape[1]} of {self.shape[1]} columns."
-        return list(self.notes) if is_whole else [], part, "" if part.shape == self.shape else rest
+        sizes = zip(part.shape, self.shape, ("rows", "columns"), strict=True)
+        cut = " and ".join(f"{some} of its {every:,} {what}" for some, every, what in sizes if some < every)
+        return list(self.notes) if is_whole else [], part, cut and f"This shows {cut}."
 
     def in_words(self, rows: int | None = None, linked: bool = False) -> str:
         """The notes and the main columns, as a terminal shows them.

@@ -69,8 +69,8 @@ def _amount(records: pd.DataFrame) -> str:
 class Selection:
     """The records and cohorts of a disease with its subtypes, of one taxon in every disease, or of everything.
 
-    With no site it takes the one with most papers, and keeps the records that name none. A paper in `without` takes
-    with it every paper and cohort on its people.
+    With no site it takes the one with most papers, and a disease keeps its records that name none. A paper in
+    `without` takes with it every paper and cohort on its people.
     """
 
     def __init__(
@@ -104,9 +104,11 @@ class Selection:
         self._by_site = papers_by_site(Filters(specimen=specimen).keep(unfiltered[["site", "study"]]))
         self.took_main_site = not group and (not site or bool(specimen)) and bool(self.choice or self.taxon)
         if self.took_main_site:  # the next one, if the other filters leave nothing at the first
-            left = sites.present(Filters(None, specimen, assay, since, until, min_cases).keep(unfiltered)["site"])
-            group = next((name for name in self._by_site.index if name in left), None)
-        self._keeps_siteless = not site
+            left = Filters(None, specimen, assay, since, until, min_cases).keep(unfiltered)
+            of_taxon = papers_by_site(left[left["microbe"] == self.taxon]) if self.choice and self.taxon else {}
+            possible = sites.present(left["site"])
+            group = next((name for name in [*dict(of_taxon), *self._by_site.index] if name in possible), None)
+        self._keeps_siteless = not site and bool(self.choice)
         self.filters = Filters(group, specimen, assay, since, until, min_cases)
 
         self._named, self.unknown_papers = named_papers(without, data, self.all_cohorts.papers())
@@ -191,10 +193,11 @@ class Selection:
         """What was asked and chosen."""
         notes = [f"The disease is {self.choice.told(self._typed)}"] if self.choice else []
         if self.took_main_site and self.filters.site:
-            whose = "its papers" if self.filters.site == self._by_site.index[0] else "those that pass the filters"
+            whose = "its papers" if self.filters.site == self._by_site.index[0] else "the papers on this question"
             notes.append(f"The site is {sites.in_words(self.filters.site)}, which has most of {whose}.")
-        if not self.took_main_site or self.filters != Filters(self.filters.site):
-            notes.append(f"The question is about {self.filters}.")
+        rest = replace(self.filters, site=None) if self.took_main_site else self.filters
+        if not self.took_main_site or rest != Filters():
+            notes.append(f"The question is about {rest}.")
         return [*notes, self._other_sites(pooling)] if self.choice or self.taxon else notes
 
     def rests_on(self, cohorts: int | None = None) -> list[str]:
@@ -203,12 +206,12 @@ class Selection:
         on_patients = self.records[~is_lesion]
         cohorts = self.cohorts.effects["cohort"].nunique() if cohorts is None else cohorts
         measured = f" and {counted(cohorts, 'cohort')}" if len(self.all_cohorts) and self.choice else ""
-        notes = [f"The answer rests on {papers_in_words(on_patients)}{measured}, from the table {self.data.title}."]
+        notes = [f"The answer rests on {papers_in_words(on_patients)} in {self.data.title}{measured}."]
         apart = []
         if is_lesion.any():
             apart.append(f"{_amount(self.records[is_lesion])} on lesions against nearby tissue")
         if len(unnamed := on_patients[on_patients["study"].isna()]):
-            apart.append(f"{_amount(unnamed)}, which speak only where no paper does")
+            apart.append(f"{_amount(unnamed)}, which name no paper and speak only where none does")
         return [*notes, f"It counts apart {', and '.join(apart)}."] if apart else notes
 
     def left_out(self) -> list[str]:

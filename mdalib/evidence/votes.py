@@ -34,15 +34,20 @@ def paper_votes(records: pd.DataFrame, by_site: bool = True) -> pd.DataFrame:
     comparison = table.pop("comparison")
     table["direction"] = table["direction"].mask(comparison == OTHER)
     table["tissue"] = comparison == TISSUE
+    table["as_reported"] = records.get("as_reported", True)
     if by_site:
         groups = {site: sites.groups(site) or (UNKNOWN_SITE,) for site in table["site"].fillna("").unique()}
         table = table.assign(site=table["site"].fillna("").map(groups.get)).explode("site").astype({"site": "str"})
     else:
         table = table.drop(columns="site")
 
+    as_reported = table.pop("as_reported").to_numpy(bool)
     same_paper = table.groupby([name for name in table if name != "direction"]).ngroup()
     unnamed = table["study"].isna().to_numpy()
-    return _one_row_each(table, np.where(unnamed, len(table) + np.arange(len(table)), same_paper).astype(int))
+    voter = np.where(unnamed, len(table) + np.arange(len(table)), same_paper).astype(int)
+    # What a paper says of a genus itself comes before what it says of one of its species.
+    has_own = np.bincount(voter, as_reported & table["direction"].notna().to_numpy())[voter] > 0
+    return _one_row_each(table.assign(direction=table["direction"].mask(has_own & ~as_reported)), voter)
 
 
 def independent(votes: pd.DataFrame) -> pd.DataFrame:

@@ -292,7 +292,7 @@ class Discovery:
             there = (at == site) & (places >= 0)
             found[there] = fitted.expected(choice, site, tuple(set(ranks[there])))[names].to_numpy()[places[there]]
         table = pd.DataFrame(found, columns=names)
-        table[table["effect"] == 0] = np.nan  # nothing speaks either way
+        table[table["effect"].abs() < 1e-12] = np.nan  # nothing speaks either way
         return table.assign(reported_up=detection.chance_reported_up(table["effect"], table["spread"]))
 
     def _eligible(self, selection: Selection, query: Queries, wanted: _Wanted) -> np.ndarray:

@@ -121,7 +121,7 @@ def enrich(
     if not items:
         raise UserError(f"None of the listed microbes is in {data.name}; names look like {data.microbes[0]!r}.")
     listed, signed = pd.Series(items), microbes is None or isinstance(microbes, pd.DataFrame)
-    notes = [f"The list has {text.counted(len(listed), 'microbe')} that {data.name} knows."]
+    notes = [f"The list has {text.counted(len(listed), 'microbe')} with a record in {data.name}."]
     if missing:
         notes.append(f"Left out, since {data.name} does not have them: {', '.join(missing)}")
         logging.getLogger("mdalib").warning(notes[-1])
@@ -135,8 +135,8 @@ def enrich(
                 f"The taxa are most typical of {sites.in_words(likeliest)}; name another site if that is wrong."
             )
     if kind == "popularity":
-        # Drugs bring the mouth's taxa into the gut, so they compete unless another site was named.
-        drugs_site = selection.filters.site if site else selection.filters.site and "gut"
+        # Drugs bring the mouth's taxa into the gut, so a list that only looks oral may be a drug's.
+        drugs_site = "gut" if not site and selection.filters.site == "mouth" else selection.filters.site
         table = _by_votes(selection, listed, signed, drugs.changes(data, drugs_site))
     else:
         table = _hypergeometric(selection, listed, None if kind == "all" else _matched(known, background)[0])
@@ -163,6 +163,8 @@ def _by_votes(selection: Selection, listed: pd.Series, signed: bool, moved: pd.D
     table = _overlaps(pd.concat([votes, moved], ignore_index=True), known, listed)
     table = table.join(likelihood.resemblance(votes, moved, listed))
     table["kind"] = np.where(table.index.isin(moved["disease"]), "drug", "disease")
+    if selection.filters.site != "gut":  # there, one shared taxon is no reason to name a drug
+        table = table[(table["kind"] == "disease") | (2 * table["overlap"] >= len(listed))]
     table["background"] = f"{selection.filters} in {selection.data.name}, by popularity"
     return table.sort_values("score", ascending=False, kind="stable")
 

@@ -9,10 +9,10 @@ from mdalib.evidence import people
 from mdalib.evidence.answers import Answer
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.cohorts import Cohorts
-from mdalib.evidence.columns import TISSUE
+from mdalib.evidence.columns import DECREASE, INCREASE, TISSUE
 from mdalib.evidence.pooling import pooled
 from mdalib.evidence.selection import Papers, Selection
-from mdalib.evidence.votes import UNCLEAR, count, paper_votes, studies_of
+from mdalib.evidence.votes import UNCLEAR, WEAK, count, paper_votes, studies_of
 from mdalib.names import causes, familiar, taxa
 from mdalib.names.ranks import RANKS
 from mdalib.signatures.measured import each_cohort
@@ -20,17 +20,23 @@ from mdalib.signatures.rivals import rivals
 from mdalib.signatures.sign_tests import false_discovery_rates
 from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.sources.measured import cohorts_for
+from mdalib.text import in_a_list
 
 POOLED = ["cohorts", "pooled", "pooled_low", "pooled_high", "i2"]
 FIRST = ["rank", "direction", "strength", "up", "down", "both", "fdr", "generic", "participants", "studies"]
 SHOWN = ["direction", "strength", "up", "down", "fdr", "generic", "studies"]
-SILENCE = "What is not listed has no report here, which does not show that it is unchanged."
+SILENCE = "What is not listed has no report here, and may still differ in patients."
+GRADES = "A strong direction leads by three or more papers, and a moderate one by two."
 
 
 def evidence(records: pd.DataFrame, by: str = "microbe") -> pd.DataFrame:
     """The votes and papers for each taxon, or for each disease, the best supported first."""
     votes = paper_votes(records, by_site=False)
     table = count(votes, [by]).set_index(by).join(studies_of(votes, [by]))
+    # Where the papers on a genus itself are split, those on single species cannot make it look settled.
+    direct = count(paper_votes(records[records["as_reported"]], by_site=False), [by]).set_index(by).reindex(table.index)
+    is_split = (direct["up"] > 0) & (direct["down"] > 0) & direct["strength"].isin([WEAK, ""])
+    table["strength"] = table["strength"].mask(is_split & (table["strength"] != ""), WEAK)
     table["fdr"] = false_discovery_rates(table["up"].to_numpy(), table["down"].to_numpy())
 
     patients = records[records["comparison"] != TISSUE]
@@ -83,10 +89,18 @@ def _silences(selection: Selection, table: pd.DataFrame) -> list[str]:
     reported = list(table.loc[table["direction"] != UNCLEAR, "taxon"])
     if selection.choice and selection.taxon and not reported:
         name = selection.literature.taxa.at[selection.taxon, "name"]
-        return [f"No comparison of its patients with controls reports {name} here, which does not show no change."]
+        return [f"No comparison of its patients with controls reports {name} here. It may still differ in them."]
     established = causes.of(selection.choice.mesh_id) if selection.choice and not selection.taxon else []
     silent = [cause.name for cause in established if not causes.among([cause], pd.Series(reported, dtype="str")).any()]
     return [*(f"{name} is an established cause of it, but no paper here reports that." for name in silent), SILENCE]
+
+
+def _clashes(table: pd.DataFrame, rows: str) -> str:
+    """Where the cohorts surely go against several papers."""
+    rises, falls = (table["direction"] == way for way in (INCREASE, DECREASE))
+    against = (rises & (table["pooled_high"] < 0)) | (falls & (table["pooled_low"] > 0))
+    names = list(table.loc[against & (table["strength"] != WEAK), rows])
+    return f"The pooled cohorts go against the papers on {in_a_list(names)}." if names else ""
 
 
 def known_in(selection: Selection, rank: str | None = None) -> Answer:
@@ -99,9 +113,10 @@ def known_in(selection: Selection, rank: str | None = None) -> Answer:
     rows, asked = ("microbe", "disease") if selection.choice else ("disease", "microbe")
     columns = [rows, *FIRST, *table.columns.drop([rows, *FIRST, asked, "taxon"]), asked]
 
-    notes = selection.notes(_silences(selection, table))
+    notes = selection.notes([GRADES, _clashes(table, rows), *_silences(selection, table)])
     if not selection.choice:
         notes = [f"The microbe is {familiar.with_former(table['microbe'].iloc[0])}.", *notes]
+        notes.append("A disease takes in its subtypes, so two rows can share papers.")
     return selection.answer(table[columns], [rows, *SHOWN], notes)
 
 

@@ -17,7 +17,6 @@ PRIOR = 30  # a disease starts from this much of its site's profile, so that one
 SHORT = 3  # added to a list's length, so that a paper with one taxon does not weigh too much
 # Without signs, a disease that repeats the commonest taxa looks like every other, unless repeats count for more.
 UNSIGNED_POWER = 1.5
-STRAYS = 0.2  # the share of a list that may be taxa of other sites, so that one of them cannot decide its site
 
 
 @lru_cache(maxsize=8)
@@ -40,9 +39,14 @@ def with_weights(votes: pd.DataFrame) -> pd.DataFrame:
 
 
 def _shares(counts: np.ndarray, prior: np.ndarray, rank: np.ndarray) -> np.ndarray:
-    """Each item's share of its rank, with `PRIOR` added. Ranks are kept apart, since only some assays see species."""
-    totals = counts @ (rank[:, None] == np.arange(rank.max() + 1))
-    return (counts + PRIOR * prior) / (totals[..., rank] + PRIOR)
+    """Each item's share of its rank, with the prior added. Ranks are kept apart, since only some assays see species.
+
+    The prior is at least half of the whole. Every real list has taxa that no paper has reported, and these must not
+    rule out just the best-studied diseases.
+    """
+    totals = (counts @ (rank[:, None] == np.arange(rank.max() + 1)))[..., rank]
+    weight = np.maximum(PRIOR, totals)
+    return (counts + weight * prior) / (totals + weight)
 
 
 def _strata(papers: np.ndarray, rank: np.ndarray, listed: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
@@ -89,7 +93,7 @@ def likeliest_site(votes: pd.DataFrame, listed: pd.Series) -> str | None:
     items, rank = _items(votes)
     sites, counts = _counts(votes, "site", items)
     overall = counts.sum(axis=0) / np.bincount(rank, counts.sum(axis=0))[rank]
-    shares = (1 - STRAYS) * _shares(counts, overall, rank) + STRAYS * overall
+    shares = _shares(counts, overall, rank)
     studied = votes.groupby("site")["study"].nunique()[sites].to_numpy()  # most lists are from the gut
     return sites[(np.log(studied) + np.log(shares[:, items.isin(listed)]).sum(axis=1)).argmax()]
 

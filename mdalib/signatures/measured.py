@@ -72,7 +72,8 @@ def meta_analysis(
         effects = effects[effects["rank"] == choose("rank", rank, MEASURED_RANKS)]
     if effects.empty:
         measured = f" that measured each {rank}" if rank else ""
-        raise UserError(f"No cohort of {choice.name} is among {selection.filters}{measured}; the forecast needs none.")
+        instead = "`signature` and `forecast` answer from the papers"
+        raise UserError(f"No cohort of {choice.name} is among {selection.filters}{measured}; {instead}.")
     taxa = effects.drop_duplicates("lineage").set_index("lineage")[["microbe", "rank"]]
     if microbe is not None:
         lineages = pd.Series(taxa.index, taxa["microbe"])

@@ -162,18 +162,24 @@ def papers(cited: pd.DataFrame | Papers, data: Associations | str = CURRENT) -> 
     >>> cited.to_bibtex().splitlines()[0]
     '@article{Feng2015_25758642,'
     """
+    if isinstance(cited, pd.Series) and "studies" in cited.index:  # one row of an answer
+        cited = cited.to_frame().T
     if isinstance(cited, Answer) and cited._contrasts is not None:
         studies, references, contrasts = _cited_in(cited), cited._references, cited._contrasts
     else:
         data = dataset(data)
-        studies = _cited_in(cited) if isinstance(cited, pd.DataFrame) else named_papers(cited, data)[0]
+        studies, unknown = (_cited_in(cited), []) if isinstance(cited, pd.DataFrame) else named_papers(cited, data)
+        for typed in (study for study in unknown if not is_pubmed_id(study)):
+            raise UserError(f"{typed!r} is not a PubMed id, nor the DOI of a paper in {data.name}.")
         references, contrasts = data.references, data.contrasts
     table = citations.described(studies, references)
     details = _of_contrasts(contrasts[contrasts["study"].isin(studies)]).reindex(table.index)
     table["year"] = table["year"].fillna(details.pop("year").astype("Int64"))
     table = table.join(details).reset_index()
 
-    notes = [f"This is {counted(len(table), 'paper')}."]
+    notes = [f"The list has {counted(len(table), 'paper')}."]
+    if abridged := table["author"].str.endswith(AND_OTHERS).sum():
+        notes.append(f"For {abridged} of them the databases name only the first author.")
     if lacking := list(table.loc[table["title"].isna(), "study"]):
         notes.append(f"The databases give no title for {', '.join(lacking)}, so complete these before you cite them.")
     return answer(table, notes, SHOWN, references, contrasts, Bibliography)

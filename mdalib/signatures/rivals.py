@@ -8,6 +8,7 @@ import pandas as pd
 from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.evidence.selection import Selection
 from mdalib.evidence.votes import count
+from mdalib.names import causes
 from mdalib.signatures.sign_tests import sign_test
 from mdalib.sources import drugs
 
@@ -49,4 +50,6 @@ def rivals(selection: Selection, changes: pd.DataFrame) -> pd.DataFrame:
     ways = [changes["direction"] == INCREASE, changes["direction"] == DECREASE]
     same = np.select(ways, [table["others_up"], table["others_down"]], 0)
     table["generic"] = (same >= GENERIC_SHARE * reporting) & (sign_test(same, reporting.to_numpy()) < GENERIC_P)
+    if selection.choice:  # other diseases do not explain an infection's own pathogen
+        table["generic"] &= ~causes.among(causes.of(selection.choice.mesh_id), changes["taxon"])
     return table.assign(drugs=pd.array(_drugs(selection, changes), "str"))

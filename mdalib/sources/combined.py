@@ -11,6 +11,8 @@ from mdalib.sources.scope import Scope
 
 # Where two databases curate the same finding, the earlier in this list keeps it.
 PARTS = ("bugsigdb", "peryton", "disbiome", "hmdad")
+# Disbiome files these records under a paper on another subject, so we do not know which paper they are from.
+MISFILED = "study == '29718124' and disease == 'Periodontitis'"
 NAME_THEIR_GROUPS = ("bugsigdb", "peryton")
 
 
@@ -27,6 +29,7 @@ def union(parts: list[Associations], scope: Scope) -> Associations:
     records = pd.concat([table.full_records for table in tables], ignore_index=True)
     records["year"] = records["year"].fillna(records.groupby("study")["year"].transform("min"))
     records["site"] = _placed_sites(records)
+    records.loc[records.query(MISFILED).index, ["study", "year"]] = None
 
     finding = [records["study"], records["disease"], records["microbe"]]
     if scope.comparisons != "all":

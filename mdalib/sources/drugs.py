@@ -57,6 +57,11 @@ def _kept(vocabulary: str) -> pd.DataFrame:
     return storage.remembered("drugs", [vocabulary], _read)
 
 
+@lru_cache(maxsize=1)
+def _warn_once(message: str) -> None:
+    logging.getLogger("mdalib").warning("No drug is named, since their table is out of reach. %s", message)
+
+
 def changes(data: Associations, site: str | None) -> pd.DataFrame:
     """A row for each drug, group of patients and taxon that moved, if the site is the gut and the data are real."""
     try:
@@ -64,5 +69,5 @@ def changes(data: Associations, site: str | None) -> pd.DataFrame:
             fetch(FILE)
             return _kept(extensions.version())
     except DataUnavailable as error:
-        logging.getLogger("mdalib").info("Drugs are not considered. %s", error)
+        _warn_once(str(error))
     return pd.DataFrame(columns=COLUMNS, dtype="str")

@@ -41,7 +41,7 @@ def from_columns(table: pd.DataFrame, columns: list[str], listed: bool = False) 
     year = pd.to_numeric(papers["year"], errors="coerce").astype("Int64")
     papers = papers.astype("str").map(text.tidy, na_action="ignore").replace("", None).astype("str")
     papers["author"] = papers["author"].map(lambda cell: _authors(cell, listed), na_action="ignore")
-    papers["title"] = papers["title"].str.rstrip(".")
+    papers["title"] = papers["title"].str.replace(r"</?(i|b|em|su[bp])>", "", regex=True).str.rstrip(".")
     papers["doi"] = papers["doi"].str.extract(r"\b(10\.\d{4,9}/\S*[^\s.])")[0]
     return papers.assign(year=year).set_index("study")
 

@@ -53,3 +53,8 @@ def test_a_users_text_stays_text():
 def test_a_chance_never_rounds_to_certainty():
     page = as_html(pd.DataFrame({"chance_up": [0.9991, 0.002, 0.62]}))
     assert all(cell in page for cell in ("&gt;99%", "&lt;1%", "62%"))
+
+
+def test_a_turned_table_keeps_its_labels_and_joined_ones_name_their_papers(combined, cohorts):
+    first = mda.signature("CRC").head(1)
+    assert "direction" in repr(first.T) and "PMID" not in repr(pd.concat([first, first])[["studies"]])

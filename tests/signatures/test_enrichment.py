@@ -38,6 +38,15 @@ def test_the_best_studied_diseases_are_first_on_their_own_taxa(combined, view):
         assert mda.enrich(up=up, down=down, site=site)["disease"][0] == disease
 
 
+def test_a_much_studied_disease_is_not_ruled_out_by_one_unreported_taxon():
+    reports = "\n".join(
+        f"{disease} {disease}{n} {taxon}+" for disease, taxon in (("A", "Dorea"), ("B", "Rothia")) for n in range(100)
+    )
+    # A's 100 votes weigh 50, and so does its prior. Dorea is then 3 / 4 of it and Rothia 1 / 4, against a half each.
+    table = mda.enrich(up=["Dorea", "Rothia"], data=mda.read(papers(reports)), least=1)
+    assert table["score"][0] == pytest.approx(np.log(1.5) + np.log(0.5))
+
+
 def test_signed_sets_leave_out_what_conflicts(tmp_path):
     data = mda.read(papers("A 1 Dorea+ Rothia- Blautia+\nA 2 Blautia-"))
     written = mda.export_gmt(tmp_path / "sets.gmt", data, least=1, signed=True).read_text()

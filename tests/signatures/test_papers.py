@@ -78,3 +78,10 @@ def test_the_command(combined, cohorts, capsys, asked):
         with pytest.raises(SystemExit):
             cli.main(["papers", *asked, *options])
         assert expected in capsys.readouterr().out
+
+
+def test_one_row_gives_its_papers_and_other_text_is_refused(combined, cohorts):
+    known = mda.signature("colorectal cancer")
+    assert list(mda.papers(known.iloc[0])["study"]) == known["studies"][0].split("; ")
+    with pytest.raises(mda.UserError, match="'Fusobacterium' is not a PubMed id"):
+        mda.papers(known["microbe"])

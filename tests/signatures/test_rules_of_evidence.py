@@ -211,3 +211,24 @@ def test_no_textbook_fact_is_strongly_denied_and_silence_is_said(combined, cohor
             continue
         assert not ((found["strength"] == "strong") & (found["direction"] != direction)).any(), disease
         assert (found["direction"] != "unclear").any() or "No comparison" in found.notes[-1], disease
+
+
+def test_a_papers_own_finding_on_a_genus_comes_before_its_species():
+    data = mda.read(papers("A 1 Streptococcus- Streptococcus_anginosus+\nA 2 Streptococcus_mitis-"))
+    assert mda.signature("A", microbe="Streptococcus", data=data)[["up", "down", "both"]].iloc[0].tolist() == [0, 2, 0]
+
+
+def test_single_species_do_not_settle_a_disputed_genus():
+    reports = "A 1 Streptococcus-\nA 2 Streptococcus+\n" + "\n".join(f"A {n} Streptococcus_mitis+" for n in (3, 4, 5))
+    row = mda.signature("A", microbe="Streptococcus", data=mda.read(papers(reports))).iloc[0]
+    assert row[["direction", "up", "down", "strength"]].tolist() == ["increase", 4, 1, "weak"]
+
+
+def test_a_microbes_rows_are_all_from_its_site(combined, cohorts):
+    assert "Periodontitis" not in set(mda.signature(microbe="Fusobacterium nucleatum")["disease"])
+    assert "the skin" in mda.signature("atopic dermatitis", microbe="Staphylococcus aureus").notes[1]
+
+
+def test_the_notes_name_a_clash_with_the_cohorts(combined, cohorts):
+    reports = papers("\n".join(f"CRC {n} Parvimonas-" for n in range(1, 4)))
+    assert "go against the papers on Parvimonas" in " ".join(mda.signature("CRC", data=mda.read(reports)).notes)
