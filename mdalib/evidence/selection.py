@@ -103,10 +103,10 @@ class Selection:
         group, specimen = sites.meant(site) if site else (None, None)
         self._by_site = papers_by_site(Filters(specimen=specimen).keep(unfiltered[["site", "study"]]))
         self.took_main_site = not group and (not site or bool(specimen)) and bool(self.choice or self.taxon)
-        if self.took_main_site:  # the next one, if the other filters leave nothing at the first
+        if self.took_main_site:  # the next one, if the filters leave no patients at the first
             left = Filters(None, specimen, assay, since, until, min_cases).keep(unfiltered)
             of_taxon = papers_by_site(left[left["microbe"] == self.taxon]) if self.choice and self.taxon else {}
-            possible = sites.present(left["site"])
+            possible = sites.present(left.loc[left["comparison"] != TISSUE, "site"]) or sites.present(left["site"])
             group = next((name for name in [*dict(of_taxon), *self._by_site.index] if name in possible), None)
         self._keeps_siteless = not site and bool(self.choice)
         self.filters = Filters(group, specimen, assay, since, until, min_cases)

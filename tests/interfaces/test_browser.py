@@ -1,6 +1,7 @@
 """The notebooks in a real JupyterLab."""
 
 import os
+import re
 
 import lab
 import pandas as pd
@@ -130,8 +131,9 @@ def test_a_slider_moves_and_a_saved_notebook_reopens_with_its_still_picture(jupy
 
 
 def choose_disease(page, disease):
-    page.get_by_label("disease", exact=True).fill(disease)
-    page.get_by_label("disease", exact=True).press("Enter")
+    box = page.get_by_label(re.compile("^disease( or microbe)?$"))
+    box.fill(disease)
+    box.press("Enter")
     expect(answer(page)).to_contain_text(disease)
 
 

@@ -88,7 +88,8 @@ def test_combined_is_the_union_with_a_shared_paper_counted_once(combined):
     lesions = combined.contrasts.query("comparison == 'tissue'")["study"]
     corrected = sorted({*lesions, *storage.table("paper_sites.csv")["study"]})
     unmerged = mda.Associations(pd.concat([part.full_records for part in parts]))
-    one, other = (data.filter(f"study not in {corrected}").votes() for data in (combined, unmerged))
+    compared = f"study not in {corrected} and disease != 'Periodontitis'"  # which has records under a wrong paper
+    one, other = (data.filter(compared).votes() for data in (combined, unmerged))
     assert one.equals(other)
 
 
