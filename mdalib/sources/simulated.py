@@ -93,7 +93,9 @@ def simulate(diseases: int = 39, microbes: int = 292, pairs: int = 450, seed: in
             "year": year,
             "source": "simulated",
             "contrast": [f"simulated:{number + 1}/1" for number in study],
-            "comparison": np.where((np.array(SITES)[group[disease]] == "Skin") & (study % 3 == 0), TISSUE, CASE_CONTROL),
+            "comparison": np.where(
+                (np.array(SITES)[group[disease]] == "Skin") & (study % 3 == 0), TISSUE, CASE_CONTROL
+            ),
             "cases": cases,
             "controls": controls,
             "assay": assay,
