@@ -56,7 +56,7 @@ def _strata(papers: np.ndarray, rank: np.ndarray, listed: np.ndarray) -> Iterato
         yield stratum == own, size
 
 
-def _tail(ratios: np.ndarray, background: np.ndarray, strata: Iterator, scores: np.ndarray) -> np.ndarray:
+def _tail(ratios: np.ndarray, background: np.ndarray, strata: list, scores: np.ndarray) -> np.ndarray:
     """The chance of these scores for a list of equally popular items, from a gamma curve with the exact moments."""
     mean, variance, third = np.zeros((3, len(ratios)))
     for among, size in strata:
@@ -69,6 +69,14 @@ def _tail(ratios: np.ndarray, background: np.ndarray, strata: Iterator, scores: 
     spread = np.sqrt(np.where(varies, variance, 1))
     skew = np.maximum(third / spread**3, 0)  # a left skew would end the curve, and give p = 0 beyond it
     return np.where(varies, scipy.stats.pearson3.sf(scores, skew, mean, spread), 1)
+
+
+def _chance_of_overlap(has_item: np.ndarray, background: np.ndarray, strata: list) -> np.ndarray:
+    """For each disease, the chance that a list of equally popular items holds one of its own."""
+    none_shared = np.ones(len(has_item))
+    for among, size in strata:
+        none_shared *= (1 - has_item[:, among] @ background[among] / background[among].sum()) ** size
+    return 1 - none_shared
 
 
 def _counts(votes: pd.DataFrame, by: str, items: pd.Index) -> tuple[pd.Index, np.ndarray]:
@@ -110,7 +118,10 @@ def resemblance(votes: pd.DataFrame, rivals: pd.DataFrame, listed: pd.Series) ->
     names, counts = _counts(pd.concat([votes, rivals]), "disease", items)
     ratios = np.log(_shares(counts**power, background, rank) / background)
     scores = ratios[:, chosen].sum(axis=1)
-    strata = _strata(votes["item"].value_counts()[items].to_numpy(), rank, chosen)
+    strata = list(_strata(votes["item"].value_counts()[items].to_numpy(), rank, chosen))
+    # Only diseases that share a taxon with the list are tested, so each is judged among the lists that share one.
+    tail, tested = _tail(ratios, background, strata, scores), _chance_of_overlap(counts > 0, background, strata)
+    p = tail / np.maximum(tested, tail + 1e-12)
     # A list that is less likely under a disease does not resemble it, however rare such a list is.
-    p = np.where(scores > 0, _tail(ratios, background, strata, scores), 1)
+    p = np.where(scores > 0, p, 1)
     return pd.DataFrame({"score": scores, "p": p}, pd.Index(names, name="disease"))
