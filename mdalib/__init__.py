@@ -38,7 +38,7 @@ from mdalib.sources.bugsigdb.releases import update
 from mdalib.sources.catalogue import dataset, datasets, load
 from mdalib.sources.files import read, read_similarity
 from mdalib.sources.measured import cohorts
-from mdalib.sources.measured.own import read_cohort
+from mdalib.sources.measured.user_cohorts import read_cohort
 from mdalib.sources.results import read_results
 from mdalib.sources.simulated import simulate, toy
 from mdalib.sources.vocabulary import harmonise, unmatched

@@ -362,7 +362,7 @@ class Associations:
         """For a user's table, one line on how it was read: which columns, how many rows, what was left out."""
         if not self.ledger or not self.ledger.layout:
             return ""
-        line = f"Read {self.name} as {self.ledger.layout}. {self.ledger.line()}"
+        line = f"{self.ledger.sign} Read {self.name} as {self.ledger.layout}. {self.ledger.line()}".lstrip()
         for side, known in (("diseases", self.disease_info["disease_id"]), ("microbes", self.microbe_info["lineage"])):
             if len(strange := known.index[known.isna()]):
                 line += f" New to us: {len(strange):,} of the {side}, such as {', '.join(map(repr, strange[:3]))}."

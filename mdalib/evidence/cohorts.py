@@ -15,6 +15,7 @@ from mdalib.names.asking import Choice
 
 MEASURED_RANKS = ("species", "genus")
 COMMON = 0.1  # the share of a cohort's samples that must hold a taxon, for its test to mean much
+OWN, SIGN_ASSUMED = "own", "own, sign assumed"  # the `source` of a user's cohort
 TABLE = (
     *("cohort", "study", "disease", "site", "cases", "controls", "assay", "source", "year"),
     *("disease_id", "includes", "subjects", "papers", "pooled_in", "specimen"),
@@ -145,6 +146,11 @@ class Cohorts:
         for name in table.loc[table["cohort"].duplicated(), "cohort"]:
             raise UserError(f"Two cohorts are called {name!r}; give one another name=.")
         effects = pd.concat([self._effects, other._effects], ignore_index=True)
+        users = table[table["source"].isin([OWN, SIGN_ASSUMED])]
+        results = users["cohort"].map(lambda name: tuple(effects.loc[effects["cohort"] == name, "z"].round(6)))
+        same_people = users.duplicated(["study", "disease", "site", "specimen", "cases", "controls"])
+        for name in users.loc[same_people | results.duplicated(), "cohort"]:
+            raise UserError(f"{name!r} has the results, or the study and sizes, of another cohort; add only one.")
         return Cohorts(table, effects, self.samples | other.samples)
 
     @cached_property

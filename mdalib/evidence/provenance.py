@@ -23,6 +23,7 @@ class Ledger:
 
     entries: list[tuple[str, str, str, int]] = field(default_factory=list)
     layout: str = ""  # how a user's table was read
+    sign: str = ""  # how the sign of its effects was told
 
     def add(self, unit: str, outcome: str, reason: str, count: int) -> None:
         if count:

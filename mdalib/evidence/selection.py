@@ -14,7 +14,7 @@ from mdalib.errors import UserError
 from mdalib.evidence import citations, people
 from mdalib.evidence.answers import Answer, answer, papers_in_words
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.cohorts import Cohorts
+from mdalib.evidence.cohorts import SIGN_ASSUMED, Cohorts
 from mdalib.evidence.columns import TISSUE
 from mdalib.evidence.filters import Filters
 from mdalib.evidence.literature import all_votes, literature
@@ -252,5 +252,7 @@ class Selection:
             contrasts = pd.concat(
                 [contrasts, self.cohorts.table[~self.cohorts.table["study"].isin(contrasts["study"])]]
             )
+        for name in self.cohorts.table.loc[self.cohorts.table["source"] == SIGN_ASSUMED, "cohort"]:
+            notes = [f"The cohort {name!r} names no group, so above 0 is taken as raised in patients.", *notes]
         stamped = self.data.stamp(table.reset_index(drop=True))
         return answer(stamped, notes, shown, self.data.references, contrasts)

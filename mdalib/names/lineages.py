@@ -13,7 +13,9 @@ _BETWEEN = re.compile(rf"[;|]\s*|[.,_ ]{{1,2}}(?={_PREFIX}__)|,(?=[pcofgs]:)|\.(
 _DOTTED = re.compile(r"(?:Root|Bacteria|Archaea|Eukaryota|Fungi|Viruses)\.|[A-Za-z]+(?:aceae|ales)\.+[A-Z][a-z]")
 _BETWEEN_DOTTED = re.compile(r"(?<!Candidatus)\.(?=[._]?[A-Z][a-z]{3}|NA\b|un[a-z]+ed|__)")
 _STEP = re.compile(
-    rf"\s*(?:(?P<rank>{_PREFIX})(?:__|[_:](?=[A-Z\[])))?\s*(?P<name>.*?)(?:\(\d+(?:\.\d+)?\))?\s*", re.DOTALL
+    rf"\s*(?:(?P<rank>{_PREFIX})(?:__|[_:](?=[A-Z\[]))|(?P<word>(?i:{'|'.join(RANKS)})):)?"  # ANCOM-BC2's "Genus:"
+    r"\s*(?P<name>.*?)(?:\(\d+(?:\.\d+)?\))?\s*",
+    re.DOTALL,
 )
 _WITH_FAMILY = re.compile(r"(?P<name>[^;|]+?) ?\((f__)?(?P<family>[A-Z][a-z]+aceae)\)")
 _BRACKETED = re.compile(r"\[|X?[._][A-Z]")
@@ -42,7 +44,7 @@ def steps(written: str) -> list[Step]:
     for part in (_BETWEEN_DOTTED if dotted else _BETWEEN).split(written.rstrip("; ")):
         step = _STEP.fullmatch(part)
         assert step  # every part of the pattern is optional
-        rank, name = _RANK_OF.get(step["rank"]), step["name"].strip('"')
+        rank, name = step["word"].lower() if step["word"] else _RANK_OF.get(step["rank"]), step["name"].strip('"')
         bracketed, name = bool(_BRACKETED.match(name)), re.sub(r"^X(?=[._])", "", name)
         if _NO_NAME.fullmatch(name):
             found.append(Step(None, rank))

@@ -23,7 +23,7 @@ from mdalib.signatures.sign_tests import binomial_tail
 from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.sources.measured import cohorts_for
 from mdalib.sources.results import as_results
-from mdalib.sources.results.reader import Source
+from mdalib.sources.results.reader import Source, assumptions
 from mdalib.text import counted
 
 FLIPPED = (
@@ -76,10 +76,9 @@ def _not_found(tested: pd.DataFrame, signature: pd.DataFrame) -> pd.DataFrame:
     """Strongly supported changes that were tested and are no hit, with the user's most significant row for each."""
     agreed = signature["strength"] == STRONG
     hits = tested[tested["hit"]]
-    # One unnamed member of a family is no test of that family.
-    rest = tested[
-        (tested["whole"] | (tested["rank"] != "family")) & ~tested["taxon"].isin([*hits["taxon"], *hits["genus"]])
-    ]
+    # An unnamed member of a genus is no test of that genus.
+    is_test = tested["whole"].astype(bool) & tested.get("tested", True)
+    rest = tested[is_test & ~tested["taxon"].isin([*hits["taxon"], *hits["genus"]])]
     best = rest.sort_values([own for own in ("q", "p") if own in rest]).drop_duplicates("taxon").set_index("taxon")
     columns = ["direction", "strength", "up", "down", "studies"]
     mine = best.reindex(columns=["effect", "q", "direction"]).add_prefix("your_")
@@ -164,8 +163,8 @@ def compared(results: pd.DataFrame, selection: Selection) -> tuple[Answer, Answe
     table.attrs = overall | {"not_found": list(missed["microbe"])}
     said = "These changes are strongly supported, and you tested them and did not find them."
     return (
-        selection.answer(table, [*SHOWN, significance(table)], [*warnings, *notes]),
-        selection.answer(missed, SHOWN_NOT_FOUND, selection.notes([said])),
+        selection.answer(table, [*SHOWN, significance(table)], [*assumptions(results), *warnings, *notes]),
+        selection.answer(missed, SHOWN_NOT_FOUND, [*assumptions(results), *selection.notes([said])]),
     )
 
 

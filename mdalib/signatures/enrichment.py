@@ -22,6 +22,7 @@ from mdalib.signatures import likelihood
 from mdalib.sources import drugs
 from mdalib.sources.catalogue import CURRENT, dataset
 from mdalib.sources.results import as_results
+from mdalib.sources.results.reader import assumptions
 from mdalib.tables.cells import as_text
 
 COLUMNS = ["disease", "kind", "site", "score", "overlap", "expected", "size", "p", "fdr", "microbes", "background"]
@@ -43,7 +44,7 @@ def _lists(microbes: Names | pd.DataFrame | None, up: Names | None, down: Names 
     if (microbes is None) == (up is None and down is None):
         raise UserError("Give one list of microbes, or the lists up= and down=, or a table from read_results.")
     if isinstance(microbes, pd.DataFrame):
-        hits = as_results(microbes).query("hit")
+        hits = microbes.query("hit")
         return {way: hits.loc[hits["direction"] == way, "given"] for way in (INCREASE, DECREASE)}
     if microbes is not None:
         return {"": microbes}
@@ -111,6 +112,7 @@ def enrich(
     'Colorectal Neoplasms'
     """
     data = dataset(data)
+    microbes = as_results(microbes) if isinstance(microbes, pd.DataFrame | Path) else microbes
     selection = Selection(data, site=site, without=without)
     known = selection.literature
     items: list[str] = []
@@ -121,7 +123,8 @@ def enrich(
     if not items:
         raise UserError(f"None of the listed microbes is in {data.name}; names look like {data.microbes[0]!r}.")
     listed, signed = pd.Series(items), microbes is None or isinstance(microbes, pd.DataFrame)
-    notes = [f"The list has {text.counted(len(listed), 'microbe')} with a record in {data.name}."]
+    notes = assumptions(microbes) if isinstance(microbes, pd.DataFrame) else []
+    notes.append(f"The list has {text.counted(len(listed), 'microbe')} with a record in {data.name}.")
     if missing:
         notes.append(f"Left out, since {data.name} does not have them: {', '.join(missing)}")
         logging.getLogger("mdalib").warning(notes[-1])

@@ -1,4 +1,4 @@
-"""Text, gzip, workbook and Parquet files, as sheets."""
+"""Text, gzip, workbook and Parquet files, and DataFrames, as sheets."""
 
 import csv
 import gzip
@@ -12,8 +12,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from mdalib.errors import UserError, choose, how
-from mdalib.limits import MOST_BYTES, MOST_CELLS, MOST_UNPACKED, check_bytes
+from mdalib.limits import MOST_BYTES, MOST_CELLS, MOST_ROWS, MOST_UNPACKED, check_bytes, check_table
+from mdalib.tables import qiime2
 from mdalib.tables.cells import as_text
 from mdalib.tables.sheets import TOP, Sheet, from_frame
 
@@ -93,14 +96,16 @@ def _scan(content: bytes, separator: str, line: int, places: list[int]) -> Itera
             yield [column.unique().to_pylist() for column in batch.columns]
 
 
-def _text(path: Path, separator: str | None, quotes: bool) -> Sheet:
+def _text(path: Path, separator: str | None, quotes: bool, most_rows: int) -> Sheet:
     content = utf8(path)
     csv.field_size_limit(MOST_BYTES + 2)
     separator = (separator or _separator(content[:5_000_000])).replace("\\t", "\t")
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise UserError(f"separator must be one character, not {separator!r}.")
-    if content.count(separator.encode()) > 1.01 * MOST_CELLS:
-        raise UserError(f"{path.name} has more than the limit of {MOST_CELLS:,} cells.")
+    lines = max(content.count(b"\n"), content.count(b"\r")) - 1
+    check_table(
+        path.name, most_rows, lines, int(content.count(separator.encode()) / 1.01)
+    )  # a matrix's names are extra
     rows = partial(_text_rows, path.name, content, separator, quotes)
     return Sheet(path.name, rows, scan=partial(_scan, content, separator))
 
@@ -117,7 +122,7 @@ def _unmerged(page: Any) -> list[list]:
     return rows
 
 
-def _workbook(path: Path, sheet: str | None) -> dict[str, Sheet]:
+def _workbook(path: Path, sheet: str | None, most_rows: int) -> dict[str, Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if zipfile.is_zipfile(path):
@@ -130,6 +135,7 @@ def _workbook(path: Path, sheet: str | None) -> dict[str, Sheet]:
             chosen = choose("sheet", sheet, book.sheet_names) if sheet else None
             for name in book.sheet_names:
                 page = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
+                check_table(path.name, most_rows, page.height - 1)
                 rows = _unmerged(page) if chosen in (None, name) else page.to_python(nrows=TOP)
                 found[name] = Sheet(f"{path.name}, sheet {name!r}", partial(enumerate, rows, 1))
     except CalamineError as error:
@@ -141,36 +147,69 @@ def _workbook(path: Path, sheet: str | None) -> dict[str, Sheet]:
     return found
 
 
-def _parquet(path: Path) -> Sheet:
-    import pyarrow
+def _check_text(path: Path, metadata: Any, most_rows: int) -> None:
+    """Parquet stores a repeated text once, so its length is summed before any is written out."""
+    import pyarrow.compute
+    import pyarrow.parquet
+
+    groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
+    chunks = [group.column(place) for group in groups for place in range(metadata.num_columns)]
+    texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
+    check_table(path.name, most_rows, metadata.num_rows, sum(chunk.num_values for chunk in chunks))
+    check_table(path.name, most_rows, 0, characters=sum(chunk.total_uncompressed_size for chunk in texts))
+    coded = list({chunk.path_in_schema for chunk in texts if chunk.has_dictionary_page})
+    characters = 0
+    with pyarrow.parquet.ParquetFile(path, read_dictionary=coded) as file:
+        for batch in file.iter_batches(1024, columns=list({chunk.path_in_schema for chunk in texts})):
+            for column in batch.columns:
+                if pyarrow.types.is_nested(column.type):
+                    raise UserError(f"{path.name} has lists in its cells; give each item a row of its own.")
+                is_coded = pyarrow.types.is_dictionary(column.type)
+                lengths = pyarrow.compute.binary_length(column.dictionary if is_coded else column)
+                characters += (lengths.take(column.indices) if is_coded else lengths).sum().as_py() or 0
+            check_table(path.name, most_rows, 0, characters=characters)
+
+
+def _parquet(path: Path, most_rows: int) -> Sheet:
     import pyarrow.parquet
 
     try:
-        with pyarrow.parquet.ParquetFile(path) as file:
-            unpacked = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
-            if file.metadata.num_rows * file.metadata.num_columns > MOST_CELLS or unpacked > MOST_UNPACKED:
-                raise UserError(
-                    f"{path.name} is past the limit of {MOST_CELLS:,} cells, or {MOST_UNPACKED / 1e9:.0f} GB."
-                )
-            return from_frame(file.read(use_pandas_metadata=True).to_pandas(), path.name)
+        _check_text(path, pyarrow.parquet.read_metadata(path), most_rows)
+        return from_frame(pyarrow.parquet.read_table(path, use_pandas_metadata=True).to_pandas(), path.name)
     except pyarrow.ArrowException as error:
         raise UserError(f"{path.name} cannot be opened as Parquet ({error}); save it again.") from None
 
 
+def _frame(frame: pd.DataFrame, most_rows: int, label: str = "the table") -> Sheet:
+    check_table(label, most_rows, len(frame), int(frame.size / 1.01))
+    texts = [column for _, column in frame.items() if pd.api.types.is_string_dtype(column)]
+    check_table(label, most_rows, 0, characters=sum(column.str.len().sum() for column in texts))
+    return from_frame(frame, label)
+
+
 def sheets(
-    path: str | Path, sheet: str | None = None, separator: str | None = None, quotes: bool = True
+    source: str | Path | pd.DataFrame,
+    sheet: str | None = None,
+    separator: str | None = None,
+    quotes: bool = True,
+    most_rows: int = MOST_ROWS,
 ) -> dict[str, Sheet]:
     """A file's sheets that have any cell, by name. If one is asked for it comes first, and the others are cut short."""
-    path = checked(path)
-    if path.suffix.lower() in WORKBOOKS:
-        found = _workbook(path, sheet)
+    if isinstance(source, pd.DataFrame):
+        return {"": _frame(source, most_rows)}
+    if qiime2.holds_slices(path := Path(source).expanduser()):
+        return {"": _frame(qiime2.joined_slices(path, most_rows), most_rows, path.name)}
+    if checked(path).suffix.lower() in WORKBOOKS:
+        found = _workbook(path, sheet, most_rows)
         if sheet:
             name = choose("sheet", sheet, found)
             if not found[name].head:
                 raise UserError(f"{found[name].label} is empty.")
             found = {name: found[name]} | found
+    elif path.suffix.lower() in (".parquet", ".pq"):
+        found = {"": _parquet(path, most_rows)}
     else:
-        found = {"": _parquet(path) if path.suffix.lower() in (".parquet", ".pq") else _text(path, separator, quotes)}
+        found = {"": _text(path, separator, quotes, most_rows)}
     if not (filled := {name: own for name, own in found.items() if own.head}):
         raise UserError(f"{path.name} is empty.")
     return filled

@@ -1,7 +1,7 @@
 """A sheet of rows, and the table that stands under one of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from mdalib.errors import UserError, how
 from mdalib.tables.cells import as_text
+from mdalib.tables.questions import Choices, OpenQuestions, Question
 
 TOP = 50  # how far down a header is looked for
 
@@ -23,9 +24,21 @@ class Table:
     body: pd.DataFrame
     line: int
     is_text: bool = True
+    remarks: list[str] = field(default_factory=list)  # its titles and footnotes
+    questions: list[Question] = field(default_factory=list)
+
+    def ask(self, problem: str, choices: Choices | None = None, line: int | None = None) -> None:
+        """Note what the user must settle, and go on reading, so that one message can list it all."""
+        if all(choices != own.choices or not choices for own in self.questions):
+            self.questions.append(Question(f"line {line or self.line}: {problem}", choices or {}))
+
+    def settle(self) -> None:
+        if self.questions:
+            raise OpenQuestions(self.label, self.questions)
 
     def error(self, line: int, problem: str) -> UserError:
-        return UserError(f"{self.label}, line {line}: {problem}")
+        """For a fault that the reading cannot go past."""
+        return OpenQuestions(self.label, [*self.questions, Question(f"line {line}: {problem}", {})])
 
 
 @dataclass(frozen=True)
@@ -100,7 +113,9 @@ class Sheet:
         kept = [place for place, name in enumerate(header) if name or (body[place].dropna() != "").any()]
         if len(kept) < len(header):
             header, body = [header[place] for place in kept], body[kept].set_axis(range(len(kept)), axis=1)
-        return Table(self.label, header, body, line, self.frame is None)
+        return Table(
+            self.label, header, body, line, self.frame is None, [" ".join(filter(None, row)) for row in self.head[:top]]
+        )
 
 
 def from_frame(frame: pd.DataFrame, label: str = "the table") -> Sheet:

@@ -13,16 +13,17 @@ from mdalib.names import taxa
 from mdalib.signatures.comparison import FLIPPED, SHOWN_NOT_FOUND, compared, significance
 from mdalib.signatures.verdicts import UNRESOLVED
 from mdalib.sources.catalogue import parse_options
+from mdalib.sources.files.effects.reader import ASSUMED
 from mdalib.sources.measured import cohorts_for
 from mdalib.sources.results import as_results
-from mdalib.sources.results.groups import UnclearGroups
 from mdalib.sources.results.reader import Source
+from mdalib.tables.questions import OpenQuestions
 from mdalib.widgets import markup
 from mdalib.widgets.file_button import ChosenFile
 from mdalib.widgets.panel import Panel, Progress, site_menu
+from mdalib.widgets.question_menus import QuestionMenus
 
 COLUMNS = ["microbe", "verdict", "strength", "up", "down", "generic", "drugs", "studies"]
-NOT_ASKED = ("only if asked", ())
 
 
 def _typed(description: str, placeholder: str, value: str = "") -> ipw.Text:
@@ -38,14 +39,14 @@ class Compared(Panel):
             "disease": ipw.Combobox(disease or data.best_studied, options=list(data.diseases), continuous_update=False),
             "site": site_menu(data, site),
             "without": _typed("your own paper", "its PubMed id or DOI, to leave it out", without),
-            "term": _typed("term", "if asked, such as diagnosis"),
-            "cases": _typed("patients' group", "if asked, such as CD"),
-            "groups": ipw.Dropdown(description="which is which", options=[NOT_ASKED]),
+            "term": _typed("term", "such as diagnosis"),
+            "cases": _typed("patients' group", "such as CD"),
             "positive": ipw.Dropdown(
                 description="above 0 is raised in",
                 options=[("as the file says", ""), ("patients", "cases"), ("controls", "controls")],
             ),
-            "options": _typed("options", "if asked, such as threshold=0.1"),
+            "options": _typed("options", "such as threshold=0.1"),
+            "answers": QuestionMenus(),
         }
         self.use(self._file.controls | controls)
         self.start()
@@ -57,42 +58,33 @@ class Compared(Panel):
             self._read = None
             for setting in ("term", "cases", "positive", "options"):
                 self.controls[setting].value = ""
-        if name in (*self._file.controls, "term"):
-            self.controls["groups"].options = [NOT_ASKED]
-        if name in ("groups", "cases"):  # they answer the same question, and the later one holds
-            other, empty = ("cases", "") if name == "groups" else ("groups", ())
-            self.controls[other].value = empty
+        # The boxes and the menus answer the same questions, and the later one holds.
+        if name in (*self._file.controls, "term", "cases", "positive"):
+            self.controls["answers"].clear()
+        if name == "answers" and {"cases", "controls", "positive"} & set(self.controls["answers"].value):
+            self.controls["cases"].value = ""
 
     def _results(self, values: dict[str, Any]) -> pd.DataFrame:
         options = {name: values[name] for name in ("term", "cases", "positive") if values[name]}
-        options |= dict([values["groups"]] if values["groups"] else [])
-        asked = self._file.checked(), options | parse_options(values["options"])
+        asked = self._file.checked(), options | parse_options(values["options"]) | values["answers"]
         if self._read is None or self._read[0] != asked:
             self._read = asked, as_results(asked[0] or self._example, **asked[1])
         return self._read[1]
 
-    def _ask_which_is_which(self, groups: list[str]) -> str:
-        sides = {"cases": "patients", "controls": "controls"}
-        choices = [(f"{group} is the {sides[side]}", (side, group)) for group in groups for side in sides]
-        if list(self.controls["groups"].options[1:]) != choices:
-            self.controls["groups"].options = [("choose", ()), *choices]
-        listed = text.in_a_list(map(repr, groups))
-        asked = f"We cannot tell who the patients are, since the file names only {listed}."
-        return markup.words(f"{asked} Please choose in the menu “which is which”.", "b")
-
     def answer(self, values: dict[str, Any], progress: Progress) -> str:
         try:
             results = self._results(values)
-        except UnclearGroups as error:
-            return self._ask_which_is_which(error.groups)
+        except OpenQuestions as error:
+            return self.controls["answers"].ask(error)
+        self.controls["answers"].drop_unanswered()
         asked = self.data, values["disease"], values["site"]
         selection = Selection(*asked, without=values["without"], cohorts=cohorts_for(self.data))
         table, missed = compared(results, selection)
         name = text.file_name(Path(self._file.checked() or "results").stem, "compared")
-        warnings = [note for note in table.notes if note in (FLIPPED, selection.warning)]
+        warnings = [note for note in table.notes if note in (ASSUMED, FLIPPED, selection.warning)]
         parts = [
             *(f"<p>{markup.words(warning, 'b')}</p>" for warning in warnings),
-            markup.words(results.attrs.get("understood", "")),
+            markup.words(results.attrs.get("understood", "").removeprefix(ASSUMED)),
             markup.words(" ".join(note for note in table.notes if note not in warnings)),
             markup.downloads(table.assign(dataset=self.data.title), name),
         ]

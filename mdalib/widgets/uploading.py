@@ -18,9 +18,11 @@ from mdalib.sources.files.reader import one_sheet
 from mdalib.sources.files.roles import NAMES, Options
 from mdalib.sources.vocabulary import unmatched
 from mdalib.tables import files
+from mdalib.tables.questions import OpenQuestions
 from mdalib.widgets import markup
 from mdalib.widgets.file_button import ChosenFile
 from mdalib.widgets.panel import Panel, Progress
+from mdalib.widgets.question_menus import QuestionMenus
 
 METHODS = ("Scout", "RP3", "BRWMDA", "KATZHMDA", "Popularity", "DiseaseDegree")
 COLUMN_MENUS = (*NAMES, "direction")
@@ -43,7 +45,8 @@ class Upload(Panel):
             "rows": ipw.Dropdown(
                 description="a matrix's rows", options=[AUTOMATIC, *((f"{side}s",) * 2 for side in NAMES)]
             ),
-            "options": ipw.Text(placeholder="if asked, such as q='none'", continuous_update=False),
+            "options": ipw.Text(placeholder="such as threshold=0.1", continuous_update=False),
+            "answers": QuestionMenus(),
         }
         self.use(controls)
         self.start()
@@ -62,6 +65,7 @@ class Upload(Panel):
             for setting in (*MENUS, "options"):
                 self.controls[setting].value = ""
         if name in ("file", "path", "sheet"):
+            self.controls["answers"].clear()
             self._fill_menus(keep_sheets=name == "sheet")
 
     def _fill_menus(self, keep_sheets: bool) -> None:
@@ -90,7 +94,11 @@ class Upload(Panel):
             self._data = None
             try:
                 chosen = {setting: values[setting] for setting in MENUS if values[setting]}
-                self._data = read(self._file.checked() or "", **chosen | parse_options(values["options"]))
+                options = chosen | parse_options(values["options"]) | values["answers"]
+                self._data = read(self._file.checked() or "", **options)
+                self.controls["answers"].drop_unanswered()
+            except OpenQuestions as error:
+                return self.controls["answers"].ask(error) + self._preview
             except UserError as error:
                 return markup.words(error, "b") + self._preview
         if (data := self._data) is None:

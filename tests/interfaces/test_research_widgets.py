@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from panels import downloaded, set_to
+from panels import choose, downloaded, set_to
 from tables import papers
 
 import mdalib as mda
@@ -39,10 +39,21 @@ def test_a_paper_that_cannot_be_left_out_is_a_warning(comparing, typed):
 
 def test_the_groups_found_are_offered_and_never_guessed(comparing, tmp_path):
     page = set_to(comparing, path=str(tmp_path / "lefse.res"), cases="PD")
-    assert "did you mean" not in page and "which is which" in page
-    offered = dict(comparing.controls["groups"].options)
-    for label, verdict in (("N is the controls", "contradicts"), ("N is the patients", "replicates")):
-        assert downloaded(set_to(comparing, groups=offered[label]))["verdict"].tolist() == [verdict]
+    assert "did you mean" not in page and "choose in the menus" in page
+    for label, verdict in (("'N' is the controls", "contradicts"), ("'N' is the patients", "replicates")):
+        assert downloaded(choose(comparing, label))["verdict"].tolist() == [verdict]
+
+
+def test_all_that_a_file_leaves_open_is_asked_at_once_in_menus(comparing, tmp_path):
+    rows = ["taxon,site,lfc_armB,p_armB,BY", "Dorea,gut,1,0.001,0.01", "Dorea,mouth,-1,0.001,0.01"]
+    (tmp_path / "open.csv").write_text("\n".join(rows))
+    set_to(comparing, path=str(tmp_path / "open.csv"))
+    assert len(comparing.controls["answers"].menus) == 3
+    page = choose(comparing, "'BY' holds adjusted p-values", "'B' is the patients", "'gut' is the one to read")
+    assert downloaded(page)[["verdict", "q"]].to_numpy().tolist() == [["replicates", 0.01]]
+    assert downloaded(choose(comparing, "'mouth' is the one to read"))["verdict"].tolist() == ["contradicts"]
+    page = set_to(comparing, path=str(tmp_path / "mine.csv"))
+    assert not comparing.controls["answers"].menus and re.search("<b>[^<]*taken as raised in patients", page)
 
 
 @pytest.mark.parametrize("where", ["changed", "answer"])

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 import pandas as pd
 import pytest
-from panels import downloaded, set_to
+from panels import choose, downloaded, set_to
 
 import mdalib as mda
 
@@ -116,11 +116,11 @@ def test_an_upload_is_read_compared_and_predicted(small, simulated):
     panel = mda.widgets.upload(simulated)
     page = set_to(panel, file=file(small.records.to_csv(index=False)))
     assert panel.data == small and "Popularity" in page and set(downloaded(page)["disease"]) == set(small.diseases)
-    assert "which axis" in set_to(panel, file=file(",a,b\nc,1,0\nd,0,1\n"))
+    assert "choose in the menus" in set_to(panel, file=file(",a,b\nc,1,0\nd,0,1\n"))
     with pytest.raises(mda.UserError, match="could not be read"):
         panel.data  # noqa: B018
-    assert "2 diseases x 2 microbes" in set_to(panel, options="rows=diseases")
-    assert "which axis" in set_to(panel, file=file(",e,f\ng,1,0\nh,0,1\n"))  # an option is for one file
+    assert "2 diseases x 2 microbes" in choose(panel, "The rows are diseases")
+    assert "choose in the menus" in set_to(panel, file=file(",e,f\ng,1,0\nh,0,1\n"))  # an option is for one file
     assert "2 diseases x 2 microbes" in set_to(panel, options="rows='diseases', name='x'")
     assert "past the limit" in set_to(panel, file=[{"name": "big.csv", "size": 10**9, "content": None}])
 

@@ -98,10 +98,43 @@ def test_one_country_is_not_compared_with_another(cohorts):
 def test_strains_zero_p_values_and_a_typed_pubmed_id(cohorts):
     names = [f"k__Bacteria|g__Faecalibacterium|s__Faecalibacterium_prausnitzii|t__SGB1531{n}" for n in (6, 8)]
     names += ["s__Akkermansia_muciniphila", "s__Akkermansia_muciniphila|t__SGB9226", "g__Dorea|s__Dorea_SGB1"]
-    results = pd.DataFrame({"taxon": names, "coef": [-1, -1, 1, 1, 1], "pval": [0.05, 1, 0, 0.5, 0.5]})
+    results = pd.DataFrame({"taxon": names, "coef": [-1, -1, 1, 1, 1], "pval": [0.05, 1, 0, 0.5, 0.512345678]})
     mine = mda.read_cohort(results, "PD", 20, 20, study="PMID: 32566740")
     apart = stats.ranksums(np.arange(20, 40), np.arange(20)).statistic
     expected = {"Akkermansia muciniphila": apart, "Faecalibacterium prausnitzii": -0.98}
     assert mine.effects.set_index("microbe")["z"].to_dict() == pytest.approx(expected, abs=1e-3)
     assert mine.papers() == ["32566740"]
     assert "No genus is taken from your results" in mda.forecast("PD", cohorts=mine).attrs["told"]
+
+
+def test_a_p_value_of_zero_is_below_its_columns_precision(tmp_path, cohorts):
+    rows = [f"{name},1,{p}" for name, p in zip(GENERA, ["0.000", "0.412", "0.050", "0.733", "0.9", "0.2"], strict=True)]
+    (tmp_path / "rounded.csv").write_text("\n".join(["taxon,log2FC,p", *rows]))
+    expected = stats.norm.isf(0.0005 / 2) * np.sqrt(1 / 323 + 1 / 184)
+    for source in (tmp_path / "rounded.csv", pd.read_csv(tmp_path / "rounded.csv")):
+        assert mda.read_cohort(source, "PD", 323, 184).effects["effect"].max() == pytest.approx(expected)
+
+
+def test_a_cohort_needs_the_p_values_that_are_not_significant(cohorts):
+    results = pd.DataFrame({"taxon": GENERA, "log2FC": 1, "p": ["0.01", "0.03", "ns", "ns", ">0.05", "n.s."]})
+    with pytest.raises(mda.UserError, match="little but its hits"):
+        mda.read_cohort(results, "PD", 50, 50)
+
+
+def test_the_better_of_maaslin3s_two_models_is_no_larger_than_chance():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"feature": np.repeat([f"taxon {n}" for n in range(2000)], 2), "coef": rng.normal(size=4000)})
+    table = table.assign(metadata="dx", value="CD", model=["abundance", "prevalence"] * 2000)
+    p = mda.read_results(table.assign(pval_individual=rng.random(4000), qval_individual=1.0))["p"]
+    assert len(p) == 2000 and np.sqrt(np.mean(stats.norm.isf(p / 2) ** 2)) == pytest.approx(1, abs=0.05)
+
+
+def test_one_table_is_one_cohort_and_an_assumed_sign_is_told_first(cohorts):
+    results = pd.DataFrame({"taxon": GENERA, "log2FC": [2, -1, 1, -1, 1, 1], "p": [0.05, 0.01, 0.9, 0.5, 0.05, 0.7]})
+    mine = mda.read_cohort(results, "PD", 50, 50, name="mine", study=12345678)
+    by_another_tool = results.assign(p=results["p"] / 2)
+    for table, study in ((results, 12345678), (results, None), (by_another_tool, 12345678)):
+        with pytest.raises(mda.UserError, match="add only one"):
+            cohorts + mine + mda.read_cohort(table, "PD", 50, 50, name="again", study=study)
+    assert len(mine + mda.read_cohort(by_another_tool, "PD", 30, 20, name="validation", study=12345678)) == 2
+    assert "'mine' names no group" in mda.signature("PD", cohorts=cohorts + mine).notes[0]

@@ -59,6 +59,10 @@ def signed(data):
         ("Disease,Taxon,Effect size (OR),Wilcoxon p / IBD,Dorea,0.4,0.01 / IBD,Rothia,2,0.9", "Dorea-"),
         ("Disease,Taxon,log2FC,p,p.adj.BH / IBD,Dorea,2,0.01,0.3 / IBD,Rothia,-2,0.001,0.01", "Rothia-"),
         ("Disease,Taxon,Direction,Significance / IBD,Dorea,up,ns / IBD,Rothia,down,**", "Rothia-"),
+        ("Disease,Taxon,Change (in controls) / IBD,Dorea,up", "Dorea-"),
+        ("Disease,Taxon,contrast,logFC,q / IBD,Dorea,IBD_vs_HC,2,0 / IBD,Rothia,Control vs IBD,2,0", "Dorea+ Rothia-"),
+        ("Disease,Taxon,logFC,pvalues,adjPvalues / IBD,Dorea,0.4,0.04,0.3 / IBD,Rothia,1,0.001,0.01", "Rothia+"),
+        ("Disease,Taxon,Direction,Cases,Controls / IBD,Dorea,up,20,30 / IBD,Rothia,down,50,40", "Dorea+ Rothia-"),
         ("|Disease|Taxon| / |---|---| / |IBD|Dorea|", "Dorea"),
         ("Disease,Genus,Species / IBD,Escherichia,coli / IBD,Dorea,NA", "Dorea Escherichia coli"),
         (
@@ -121,7 +125,6 @@ def test_other_columns_are_not_taken_for_names(read, content):
             {"ratio": "Direction", "q": "none"},
             "Prevotella-",
         ),
-        ("Disease,Taxon,Change (in controls) / IBD,Dorea,up", "in controls", {"direction": "none"}, "Dorea"),
         (
             "Disease,Organism,Taxon / Asthma,Human,Prevotella / IBD,Mouse,Dorea",
             "microbe='Taxon'",
@@ -150,10 +153,20 @@ def test_other_columns_are_not_taken_for_names(read, content):
             "Dorea Prevotella Blautia",
         ),
         (
-            "Disease,Taxon,contrast,logFC,q / IBD,Dorea,IBD_vs_HC,2,0 / IBD,Rothia,Control vs IBD,2,0",
-            "names the controls",
+            "Disease,Taxon,contrast,logFC,q / IBD,Dorea,IBD_vs_HC,2,0 / IBD,Rothia,UC vs CD,2,0",
+            "cannot tell who the patients are in 'UC vs CD'",
             {"raised_in": "none"},
             "Dorea+ Rothia+",
+        ),
+        ("Disease,Taxon,Label / IBD,Dorea,-1 / IBD,Rothia,1", "dash='nothing'", {"dash": "nothing"}, "Rothia"),
+        ("Disease,Taxon,Label / IBD,Dorea,-1 / IBD,Rothia,1", "'-1' could", {"dash": "decrease"}, "Dorea- Rothia+"),
+        ("Taxon,Asthma,IBD / Dorea,-1,1 / Rothia,1,-1", "'-1' could", {"dash": "nothing"}, "Rothia Dorea"),
+        ("Prevotella,Dorea,Rothia / Asthma,1,0, / IBD,0,1,", "a cell short", {"row_names": "yes"}, "Prevotella Dorea"),
+        (
+            "Microbe,Disease,Score,Tendency / Dorea,Asthma,-0.3,Decrease / Rothia,Null,0.2,Increase",
+            "line 3: the disease is missing",
+            {"missing": "name"},
+            "Dorea- Rothia+",
         ),
         (
             "Disease,Taxon,Direction,Group / IBD,Dorea,up,Controls / IBD,Rothia,up,Patients",
@@ -162,9 +175,9 @@ def test_other_columns_are_not_taken_for_names(read, content):
             "Dorea- Rothia+",
         ),
         (
-            "disease,taxon,term,coef,p / IBD,Dorea,(Intercept),5,0.9 / IBD,Dorea,IBD,-1,0",
-            "several terms",
-            {"ignore": "term"},
+            "disease,taxon,term,coef,p / IBD,Dorea,age,5,0.9 / IBD,Dorea,IBD,-1,0",
+            "the terms 'age', 'IBD'",
+            {"term": "IBD"},
             "Dorea-",
         ),
         (
@@ -357,3 +370,36 @@ def test_saved_records_keep_identifiers_that_we_lack(read):
         "IBD,Ruminococcus bicirculans (ex Wegman et al. 2014),"
     )
     assert list(data.microbe_info["taxid"]) == [29523, 572511, 189330, 1160721]
+
+
+def test_one_message_lists_all_that_is_open(read):
+    content = "Disease,Taxon,year,p,BY,ok / IBD,Dorea,soon,0.01,0.02,yes / IBD,NA,2020,0.01,0.02,yes"
+    content += " / Asthma; IBD,Rothia,2020,0.01,0.03,no"
+    with pytest.raises(mda.UserError, match="5 things open") as raised:
+        read(content)
+    options = {}
+    for question in raised.value.questions:
+        first = next(iter(question.choices.values()))
+        assert all(f"{option}={value!r}" in str(raised.value) for option, value in first.items())
+        options |= first
+    assert pairs_of(read(content, **options)) == {("IBD", "Dorea")}
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Disease,Taxon,logFC,FDR / IBD,Dorea,-2,0.15 / IBD,Rothia,1,0.01", {"threshold": 0.2}),
+        ("Disease,Taxon,contrast,logFC,q / IBD,Dorea,HC_vs_IBD,2,0 / IBD,Rothia,IBD_vs_HC,2,0", {}),
+        ("Disease,Taxon,contrast,logFC,q / Mystery,Bug one,HC_vs_IBD,2,0 / Mystery,Bug two,IBD_vs_HC,2,0", {}),
+        (
+            "Disease,Taxon,logFC,q,ok / IBD,Dorea,2,0,no / IBD,Rothia,-1,0,yes",
+            {"positive": "controls", "association": "none"},
+        ),
+    ],
+)
+def test_saved_records_read_back_the_same(read, tmp_path, content, options):
+    data = read(content, **options)
+    for saved in (data.records, data.full_records):
+        saved.to_csv(tmp_path / "saved.csv", index=False)
+        assert signed(mda.read(tmp_path / "saved.csv")) == signed(data) == signed(mda.read(saved))
+        assert len(data.records) == 2 and "-" in signed(data)

@@ -1,7 +1,11 @@
 """Result files in each tool's layout. In every one, Dorea is raised in patients and Rothia lowered."""
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from tables import papers
 
 import mdalib as mda
 
@@ -117,7 +121,7 @@ def test_maaslin3_gives_a_taxon_its_surer_model_and_passes_over_failed_fits():
     table = pd.DataFrame(rows, columns=["feature", "coef", "qval_individual", "error", "model"])
     found = mda.read_results(table.assign(metadata="dx", value="CD", qval_joint=0.001))
     assert found[["microbe", "effect", "hit"]].to_numpy().tolist() == [["Dorea", 2, True], ["Rothia", 1, False]]
-    assert all(words in found.attrs["understood"] for words in ("'dx'", "below 0.05", "raised in patients ('CD')"))
+    assert all(words in found.attrs["understood"] for words in ("'dxCD'", "below 0.05", "raised in patients"))
 
 
 @pytest.mark.parametrize(
@@ -136,3 +140,171 @@ def test_real_files_read_as_files_and_as_frames(public, name, options, rows):
     frame = pd.read_csv(path, sep="," if name.endswith("csv") else "\t", header=None if name.endswith("res") else 0)
     assert len(found) == rows
     pd.testing.assert_frame_equal(mda.read_results(frame, **options), found)
+
+
+def hits_of(results):
+    hits = results[results["hit"]]
+    return " ".join(hits["microbe"] + hits["direction"].map({"increase": "+", "decrease": "-"}))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("taxon,contrast,log2FoldChange,padj,regulation / Roseburia,Healthy_vs_CD,2.1,0.001,Up", "Roseburia-"),
+        ("feature,metadata,value,coef,qval,regulation / Roseburia,diagnosis,Control,1.4,0.01,Up", "Roseburia-"),
+        ("taxon,lfc_groupUC_groupHC,q_groupUC_groupHC / Roseburia,-1.5,0.01", "Roseburia-"),
+        ("taxon,FDR,Control,PD,LDAscore / Roseburia,0.01,9000,3000,3.4", "Roseburia-"),
+        ("taxon,logFC.groupnonIBD,FDR / Roseburia,1.5,0.01", "Roseburia-"),
+        ("feature,metadata,value,coef,null_hypothesis,qval_individual / Dorea,dx,CD,-0.1,-0.9,0.01", "Dorea+"),
+        ("taxon,clr_fc,q,direction / Roseburia,-1.5,0.01,Lower in CD / Dorea,0.1,0.8,ns", "Roseburia-"),
+        ("taxon,contrast,logFC,padj / Dorea,groupHC - groupCD,1,0.01", "Dorea-"),
+        ("taxon,mean_HC,mean_CD,p.adj / Dorea,1,2,0.01 / Rothia,3,1,0.01", "Dorea+ Rothia-"),
+        *(
+            (f"taxon,logFC,pvalues,{title} / Dorea,0.4,0.04,0.3", "")
+            for title in ("adjPvalues", "adjPval", "padjBH", "qvals", "p_bonf")
+        ),
+        ("taxon,direction,significant / Dorea,up,no / Rothia,down,yes", "Rothia-"),
+        ("feature,metadata,value,coef,qval_individual,association,error / Dorea,dx,CD,-1,0.01,abundance,Failed", ""),
+        ("taxon,lfc_GroupAD,q_GroupAD,TaxonName / ASV1,1.5,0.01,Streptococcus", "Streptococcus+"),
+        ("taxon,logFC,q / Genus:Roseburia,-1,0 / Family:Enterobacteriaceae,1,0", "Roseburia- Enterobacteriaceae+"),
+        ("id,lfc_group::CD,q_group::CD / Roseburia,-1,0.01", "Roseburia-"),
+        (f"Table S2 / {lefse('CD', 'HC')}", "Dorea+ Rothia-"),
+        (f"{lefse('CD', 'HC').replace(' / ', '→ / ')}→", "Dorea+ Rothia-"),
+        ("TAXON,LFC_(INTERCEPT),LFC_GROUPHC,Q_(INTERCEPT),Q_GROUPHC,PASSED_SS_GROUPHC / Dorea,-1,1,1,0,TRUE", "Dorea-"),
+    ],
+)
+def test_all_that_a_table_says_is_used(read, content, expected):
+    assert hits_of(read(content)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "options", "expected"),
+    [
+        *(
+            (f"{MAASLIN} / Dorea,{term},{term},2,1,9,9,0.01,0.01", "positive=", {"positive": "controls"}, "Dorea-")
+            for term in ("healthy", "is_control", "age")
+        ),
+        (f"{MAASLIN} / Dorea,antibiotics,Yes,2,1,9,9,0.01,0.01", "cases='Yes'", {"cases": "Yes"}, "Dorea+"),
+        *(
+            (
+                f"taxon,{title},log2FC,padj / Dorea,{one},1,0.01 / Dorea,{other},-2,0.01",
+                title,
+                {"term": other},
+                "Dorea-",
+            )
+            for title, one, other in (
+                ("group", "UC", "CD"),
+                ("site", "gut", "mouth"),
+                ("cohort", 1, 2),
+                ("x1", "A", "B"),
+            )
+        ),
+        ("taxon,p (age),p (PD),log2FC / Dorea,0.5,0.01,1", r"p='p \(PD\)'", {"p": "p (PD)"}, "Dorea+"),
+        ("taxon,logFC,p,BY / Dorea,0.4,0.04,0.3", "q='BY'", {"q": "BY"}, ""),
+        ("taxon,logFC,p,padj / Dorea,1,0.3,0.01", "'padj' is below 'p'", {"q": "p", "p": "padj"}, ""),
+        (
+            "taxon,logFC,q,kept / Dorea,1,0,no / Rothia,1,0,yes",
+            "association='kept'",
+            {"association": "kept"},
+            "Rothia+",
+        ),
+        (
+            "OTU,log2FoldChange,padj / 816,1.2,0.01 / 838,-2,0.01",
+            "taxid=",
+            {"taxid": "OTU"},
+            "Bacteroides+ Prevotella-",
+        ),
+        ("taxon,HC,CD,logFC (CD vs HC),q / Dorea,2.5,1,1,0", "disagree", {"positive": "controls"}, "Dorea-"),
+        ("taxon,group1,group2,logFC,q / Dorea,HC,CD,1,0", "'group1' names", {"positive": "controls"}, "Dorea-"),
+        ("Healthy vs CD / taxon,logFC,q / Dorea,1,0", "'Healthy vs CD' names", {"positive": "controls"}, "Dorea-"),
+    ],
+)
+def test_what_is_open_stops_and_its_option_settles_it(read, content, message, options, expected):
+    with pytest.raises(mda.UserError, match=message):
+        read(content)
+    assert hits_of(read(content, **options)) == expected
+
+
+def test_a_structural_zero_has_no_direction(read):
+    found = read("taxon,lfc_groupCD,se_groupCD,p_groupCD,q_groupCD / Sneathia,0.02,0,0,0")
+    assert (
+        found["direction"].isna().all()
+        and not found["hit"].any()
+        and "absent from a group" in found.attrs["understood"]
+    )
+
+
+@pytest.mark.parametrize("row", ["Total,3,0.01", ",(log2),(BH)", "name,log2,BH"])
+def test_totals_and_units_are_no_taxa(read, row):
+    assert read(f"taxon,log2FC,padj / {row} / Dorea,1,0.01")["given"].tolist() == ["Dorea"]
+
+
+def test_only_a_taxon_that_was_tested_can_be_missed(read):
+    names = "Akkermansia+ Dorea+ Blautia+ Rothia+"
+    data = mda.read(papers("\n".join(f"A {11111 + n} {names}" for n in range(6))))
+    results = read(
+        "taxon,log2FC,q / Akkermansia,NA,NA / g__Dorea|s__Dorea_SGB1,0.1,0.9 / Blautia_unclassified,0,0.9"
+        " / Rothia,0.1,0.9"
+    )
+    assert mda.not_found(results, "A", data=data)["microbe"].tolist() == ["Rothia"]
+    assert mda.not_found(read(lefse("CD", "HC")), "A", data=data)["microbe"].tolist() == ["Blautia"]
+
+
+def test_an_assumed_sign_is_the_first_note(read):
+    data = mda.read(papers("A 11111 Dorea+\nA 22222 Dorea+ Rothia+"))
+    for title, is_assumed in (("log2FC", True), ("log2FC (CD vs HC)", False)):
+        results = read(f"taxon,{title},q / Dorea,1,0.01")
+        answers = [mda.compare(results, "A", data=data), mda.not_found(results, "A", data=data)]
+        for answer in (*answers, mda.enrich(results, data, least=1)):
+            assert ("taken as raised in patients" in answer.notes[0]) == is_assumed
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_our_own_table_reads_back_the_same(read, tmp_path, suffix):
+    content = (
+        "taxon,logFC (HC vs CD),p,q / Dorea,1,0.01,0.15 / Rothia,-2,0.001,0.01 / Blautia,1,0.5,0.9 / Sneathia,NA,NA,NA"
+    )
+    results, path = read(content, threshold=0.2), tmp_path / f"saved.{suffix}"
+    getattr(results, {"csv": "to_csv", "xlsx": "to_excel", "parquet": "to_parquet"}[suffix])(path)
+    pd.testing.assert_frame_equal(mda.read_results(path), results)
+    assert hits_of(mda.read_results(path)) == "Dorea- Rothia+"
+    assert hits_of(mda.read_results(path, threshold=0.05)) == "Rothia+"
+    assert hits_of(mda.read_results(path, positive="controls")) == "Dorea+ Rothia-"
+    data = mda.read(papers("A 11111 Dorea+\nA 22222 Dorea+ Rothia+"))
+    compared = mda.compare(path, "A", data=data)
+    compared.to_csv(tmp_path / "compared.csv")
+    assert mda.compare(tmp_path / "compared.csv", "A", data=data)["verdict"].tolist() == compared["verdict"].tolist()
+    assert compared["verdict"].tolist() == ["replicates", "contradicts"]
+
+
+def test_qiime2s_artifact_and_its_folder(public):
+    folder = public("results/qiime2/ancombc.qza").parent
+    lfc, q = (pd.read_csv(folder / f"{name}_slice.csv")["GroupP"] for name in ("lfc", "q_val"))
+    for path in (folder, folder / "ancombc.qza", folder / "lfc_slice.csv"):
+        found = mda.read_results(path, cases="P")
+        assert found["effect"].tolist() == pytest.approx(lfc.tolist()) and found["q"].tolist() == pytest.approx(
+            q.tolist()
+        )
+        assert found["microbe"].iloc[0] == "Streptococcus"
+    with pytest.raises(mda.UserError, match="the groups 'P', 'T2DM', 'T2DM_P'"):
+        mda.read_results(folder)
+
+
+def test_every_format_has_the_same_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr("mdalib.sources.results.reader.MOST_RESULTS", 100)
+    table = pd.DataFrame({"taxon": "Dorea", "log2FC": 1.0, "q": [0.5] * 101})
+    table.to_csv(tmp_path / "t.csv"), table.to_excel(tmp_path / "t.xlsx"), table.to_parquet(tmp_path / "t.parquet")
+    for source in (table, *tmp_path.iterdir()):
+        with pytest.raises(mda.UserError, match="past the limit of 100 rows"):
+            mda.read_results(source)
+    assert len(mda.read_results(table.head(100))) == 100
+
+
+@pytest.mark.parametrize(("rows", "length", "unit"), [(30_000_000, 5, "rows"), (50_000, 100_000, "characters")])
+def test_a_small_parquet_file_that_unpacks_to_much_is_refused_unread(tmp_path, monkeypatch, rows, length, unit):
+    names = pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), ["x" * length])
+    pq.write_table(pa.table({"disease": names, "taxon": names}), tmp_path / "t.parquet", store_schema=False)
+    monkeypatch.setattr(pq, "read_table", pytest.fail)
+    for reader in (mda.read, mda.read_results):
+        with pytest.raises(mda.UserError, match=f"past the limit of .* {unit}"):
+            reader(tmp_path / "t.parquet")

@@ -4,11 +4,10 @@ import re
 
 import pandas as pd
 
-from mdalib.errors import how
 from mdalib.evidence.columns import STANDARD, WHOLE_NUMBERS
 from mdalib.evidence.contrasts import details_in
 from mdalib.evidence.provenance import Ledger
-from mdalib.sources.files.roles import NONE, Options
+from mdalib.sources.files.roles import HEADERS, NONE, RANK_HEADERS, Options
 from mdalib.tables.cells import as_text, as_written, each, header_key, is_missing, whole_number
 from mdalib.tables.sheets import Table
 
@@ -43,7 +42,7 @@ def optional(table: Table, place: int, role: str) -> pd.Series:
     column = each(table.body[place], lambda cell: _value(cell, role))
     if role in WHOLE_NUMBERS and (wrong := column == _UNREAD).any():
         cell = str(table.body.at[wrong.idxmax(), place])
-        raise table.error(wrong.idxmax(), f"{cell!r} is not a {role}; correct it, or give {how(role, NONE)}.")
+        table.ask(f"{cell!r} is not a {role}, so correct it", {"it is not to be used": {role: NONE}}, wrong.idxmax())
     return column
 
 
@@ -53,7 +52,7 @@ def _is_used_up(table: Table, place: int, role: str | None) -> bool:
         return each(
             table.body[place], lambda cell: is_missing(cell) or bool(_OUR_FORM[role].fullmatch(str(cell)))
         ).all()
-    return role is not None and role not in ("effect", "ratio", "q", "p", "raised_in")
+    return role in (*HEADERS, *RANK_HEADERS.values(), "direction", "association")
 
 
 def own(table: Table, places: dict[str, int], options: Options, ledger: Ledger) -> pd.DataFrame:

@@ -4,14 +4,15 @@ from itertools import dropwhile
 
 import pandas as pd
 
-from mdalib.errors import UserError, how
+from mdalib.errors import UserError
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.provenance import Ledger
 from mdalib.limits import check_size
-from mdalib.sources.files import matrix
+from mdalib.sources.files import matrix, signs
 from mdalib.sources.files.names import Names, read_names
 from mdalib.sources.files.roles import Options, means_diseases
 from mdalib.tables.cells import number
+from mdalib.tables.questions import OpenQuestions, Question
 from mdalib.tables.sheets import Sheet, Table
 
 
@@ -21,10 +22,7 @@ def _only_way(fits: dict[bool, bool], label: str, rows: str | None) -> bool:
     if not ways:
         raise UserError(f"The numbers in {label} do not fit the name lists; check that the lists belong to it.")
     if len(ways) > 1:
-        raise UserError(
-            f"Cannot tell whether diseases or microbes come first in {label}; "
-            f"give {how('rows', 'diseases')} or rows='microbes'."
-        )
+        raise OpenQuestions(label, [Question("cannot tell whether diseases or microbes come first", matrix.ROWS)])
     return ways[0]
 
 
@@ -63,11 +61,13 @@ def parse(sheet: Sheet, name: str, diseases: Names, microbes: Names, options: Op
         }
         first = _only_way(fits, sheet.label, options.rows)
         one, other = lists[:: 1 if first else -1]
-        numbers = ledger.drop(numbers, numbers["value"] == 0, "marked as not associated")
+        said = signs.of_cells(numbers["value"], table, options.dash, "association")
+        numbers = ledger.drop(numbers, said == signs.NO, "marked as not associated")
         marked = pd.DataFrame(
             {"down": one.index.get_indexer(numbers[0]), "across": other.index.get_indexer(numbers[1])}
         )
         down, across = list(one), list(other)
+    table.settle()
     ledger.layout = f"numbers with name lists, the {'diseases' if first else 'microbes'} first"
     ledger.add("cells" if body.shape[1] > 3 else "rows", "kept", "", len(marked))
     return matrix.assemble(marked, down, across, first, name, ledger)

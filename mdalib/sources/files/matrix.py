@@ -5,26 +5,29 @@ import re
 import numpy as np
 import pandas as pd
 
-from mdalib.errors import UserError, how
+from mdalib.errors import how
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.evidence.provenance import Ledger
 from mdalib.limits import check_size
 from mdalib.names import diseases, taxa
 from mdalib.sources.files import signs
+from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.roles import ALIASES, RANK_HEADERS, ROW_NUMBERS, TOTAL, Options, means_diseases
 from mdalib.sources.files.signs import NO, NOTHING, sign
 from mdalib.sources.vocabulary import one_spelling
-from mdalib.tables.cells import DASHES, as_text, each, header_key, is_missing, number
+from mdalib.tables.cells import as_text, each, header_key, is_missing, number
+from mdalib.tables.questions import OpenQuestions, Question
 from mdalib.tables.sheets import TOP, Sheet, Table
 
 _OF_NAMES = {*ALIASES["disease"], *ALIASES["microbe"], "name", "genu", "specie"}
-_OF_RECORDS = {alias for role in ("direction", "association", "effect", "site", "year") for alias in ALIASES[role]}
+_OF_RECORDS = {*ALIASES["site"], *ALIASES["year"]}
 # A header that describes the names, and is not one.
 _ABOUT = {alias for role in ("taxid", "lineage", "rank", "disease_id", "study") for alias in ALIASES[role]} | set(
     RANK_HEADERS
 )
 _ABOUT |= {"rank", "remark", "note", "comment", "description", "count", "mean", "otu", "otuid", "asv", "studie"}
+ROWS = {f"the rows are {side}": {"rows": side} for side in ("diseases", "microbes")}
 
 
 def _is_values(row: list[str]) -> bool:
@@ -45,7 +48,9 @@ def find_header(sheet: Sheet, ignore: tuple[str, ...] = ()) -> int | None:
         return None
     top = max((row for row in named if row < first), key=lambda row: (len(set(head[row])), row))
     unlabelled = number(head[top][0]) is not None and _is_values(head[top])
-    of_records = [cell for cell in sheet.head[top][1:] if header_key(cell) in _OF_RECORDS and cell not in ignore]
+    effects = [(role, "") for role in ("direction", "association", "effect")]
+    titles = [cell for cell in sheet.head[top][1:] if cell not in ignore]
+    of_records = any(header_key(cell) in _OF_RECORDS or describe(cell) in effects for cell in titles)
     return None if unlabelled or of_records else top
 
 
@@ -78,14 +83,25 @@ def _side(name: str) -> int:
     return bool(disease) - bool(word == "microbe" or (not name.isdecimal() and taxa.resolve(name).taxon))
 
 
-def _rows_are_diseases(label: str, corner: str, down: list[str], across: list[str]) -> bool:
+def _rows_are_diseases(table: Table, corner: str, down: list[str], across: list[str]) -> bool:
     leans = np.sign(sum(map(_side, down[:500]))) - np.sign(sum(map(_side, across[:500])))
     said = header_key(re.split(r"[\\/|]", corner)[0])
     hint = (said in ALIASES["disease"]) - (said in (*ALIASES["microbe"], *RANK_HEADERS))
-    if abs(leans) == 2 or (leans + hint and leans * hint >= 0):
-        return bool((leans or hint) > 0)
-    raise UserError(
-        f"Cannot tell which axis of {label} is the diseases; give {how('rows', 'diseases')} or rows='microbes'."
+    if abs(leans) != 2 and not (leans + hint and leans * hint >= 0):
+        table.ask("cannot tell which axis is the diseases", ROWS)
+    return bool((leans or hint) > 0)
+
+
+def has_row_names(sheet: Sheet, top: int) -> bool:
+    """Whether the header is one cell short, as R writes it. An empty last column can hide that."""
+    lacks_corner, corner = sheet.lacks_corner(top), sheet.head[top][0]
+    is_word = header_key(corner) in _OF_NAMES or not is_name(corner) or re.search(r"[\\/|]", corner)
+    is_a_name = (diseases.labelled(corner) or taxa.resolve(corner).whole) and not holds_marks(sheet.head[top + 1 :], 0)
+    if lacks_corner or is_word or not (lacks_corner is None or is_a_name):
+        return bool(lacks_corner)
+    choices = {"it names the next column": {"row_names": "yes"}, "it is over the names": {"row_names": "no"}}
+    raise OpenQuestions(
+        sheet.label, [Question(f"the header starts with {corner!r}, so it may be a cell short", choices)]
     )
 
 
@@ -98,10 +114,9 @@ def pairs(table: Table, values: pd.DataFrame, across: list[str], options: Option
     if cells.dtype != object:
         down, place = (axis[cells[down, place] != 0] for axis in (down, place))
     filled = pd.Series(cells[down, place])
-    said, numbers = each(filled, sign), each(filled, number).astype(float)
-    if (dashes := each(filled, DASHES.__contains__).astype(bool)).any():
-        written = [*each(filled, str).unique(), *(["0"] if values.isin(["0", 0]).any(axis=None) else [])]
-        said[dashes] = signs.dash(written, options.dash, table.label, of_direction=False)
+    numbers = each(filled, number).astype(float)
+    has_zeros = values.isin(["0", 0]).any(axis=None) or ((numbers == -1).any() and len(filled) < values.size)
+    said = signs.of_cells(filled, table, options.dash, "matrix", bool(has_zeros))
     if said.isna().any():
         wrong = said.isna().idxmax()
         raise table.error(
@@ -111,8 +126,6 @@ def pairs(table: Table, values: pd.DataFrame, across: list[str], options: Option
             f"{how('ignore', across[place[wrong]])}, "
             "or name the columns of records with disease= and microbe=.",
         )
-    if (numbers == -1).any():  # beside -1, 1 says which way
-        said[numbers == 1] = INCREASE
     marked = pd.DataFrame({"down": down, "across": place, "direction": said.where(said.isin([INCREASE, DECREASE]))})
     return marked.assign(count=numbers > 1)[~said.isin([NO, NOTHING])]
 
@@ -122,8 +135,8 @@ def _check_counts(table: Table, marked: pd.DataFrame, axes: dict[str, list[str]]
     for (axis, names), kind in zip(axes.items(), ("column", "row"), strict=True):
         counting = [names[place] for place in marked.loc[marked["count"], axis].unique()]
         if 0 < len(counting) <= min(2, len(names) - 1) and not any(map(_side, counting)):
-            advice = f"if it is no disease or microbe give {how('ignore', counting[0])}, and if it is, ignore='none'"
-            raise table.error(table.line, f"only the {kind} {counting[0]!r} holds numbers above 1; {advice}.")
+            choices = {"it is no disease or microbe": {"ignore": ";".join(counting)}, "it is one": {"ignore": "none"}}
+            table.ask(f"only the {kind} {counting[0]!r} holds numbers above 1", choices)
 
 
 def assemble(
@@ -176,7 +189,7 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
     by_disease = (
         means_diseases(options.rows)
         if options.rows
-        else _rows_are_diseases(table.label, header[side], axes["down"], axes["across"])
+        else _rows_are_diseases(table, header[side], axes["down"], axes["across"])
     )
     check_size(*(len(down), len(columns))[:: 1 if by_disease else -1])
     marked = pairs(table, values, axes["across"], options)
@@ -184,10 +197,9 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
         _check_counts(table, marked, axes)
     named = axes["down" if by_disease else "across"]
     if not options.rows and marked["count"].mean() > 0.5 and not any(map(diseases.find_anyway, named[:50])):
-        advice = f"if they are diseases, give {how('rows', 'diseases' if by_disease else 'microbes')}"
-        raise table.error(
-            table.line, f"this looks like read counts, and {named[0]!r} and the rest like samples; {advice}."
-        )
+        choices = {"they are diseases": {"rows": "diseases" if by_disease else "microbes"}}
+        table.ask(f"this looks like read counts, and {named[0]!r} and the rest like samples", choices)
+    table.settle()
     ledger.layout = f"a matrix, with {'diseases' if by_disease else 'microbes'} as rows"
     ledger.add("cells", "kept", "", len(marked))
     ledger.add("cells", "dropped", "empty, or not associated", values.size - len(marked))

@@ -1,7 +1,7 @@
 """Tell what kind of table a file holds, and hand it to the parser for that kind."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -17,15 +17,17 @@ from mdalib.sources import vocabulary
 from mdalib.sources.bugsigdb import releases
 from mdalib.sources.files import indexed, matrix, records, roles
 from mdalib.sources.files.names import Names
-from mdalib.sources.files.roles import NAMES, NONE, Options, checked_threshold
+from mdalib.sources.files.roles import NAMES, NONE, Options, checked_options
 from mdalib.sources.files.rows import has_row_names
 from mdalib.sources.scope import Scope
 from mdalib.tables import files
 from mdalib.tables.cells import as_text, number
-from mdalib.tables.sheets import Sheet, from_frame
+from mdalib.tables.questions import OpenQuestions, Question
+from mdalib.tables.sheets import Sheet
 
 _SETTINGS = ("name", "sheet", "separator", "quotes", "row_names", "rows", "threshold", "lists", "dash", "ignore")
 _OPTIONS = (*_SETTINGS, "missing", "diseases", "microbes", "hosts", "conditions", "comparisons", *roles.HEADERS)
+_OPTIONS += ("term", "cases", "controls", "positive", *roles.EFFECT_ROLES)
 
 
 def _yes(option: str, value: object) -> bool:
@@ -54,12 +56,12 @@ def _may_be_data(sheet: Sheet, options: Options) -> bool:
     return len(rows) > 1 and (named or known or matrix.find_header(sheet) is not None)
 
 
-def one_sheet(sheets: dict[str, Sheet], options: Options, name: str) -> str:
+def one_sheet(sheets: dict[str, Sheet], options: Options, name: str, holds_table: Callable = _may_be_data) -> str:
     """The title of the one sheet that holds a table."""
-    tables = [title for title, sheet in sheets.items() if _may_be_data(sheet, options)] if len(sheets) > 1 else []
+    tables = [title for title, sheet in sheets.items() if holds_table(sheet, options)] if len(sheets) > 1 else []
     if len(tables) > 1:
-        listed = ", ".join(map(repr, tables))
-        raise UserError(f"{name} has tables on the sheets {listed}; choose one with {how('sheet', tables[0])}.")
+        choices = {f"{title!r} is the one to read": {"sheet": title} for title in tables}
+        raise OpenQuestions(name, [Question(f"there are tables on the sheets {', '.join(map(repr, tables))}", choices)])
     return next(iter(tables or sheets))
 
 
@@ -109,7 +111,7 @@ def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associa
         _check_names(sheet, top, [own[0] for own in places])
         parse = records.parse
     elif not options.columns and (top := matrix.find_header(sheet, options.ignore or ())) is not None:
-        row_names = bool(sheet.lacks_corner(top) if options.row_names is None else options.row_names)
+        row_names = matrix.has_row_names(sheet, top) if options.row_names is None else options.row_names
         header = sheet.header(top, row_names)
         side = matrix.names_column(header, sheet.head[top + 1 :])
         across = {title.casefold() for place, title in enumerate(header) if place != side and matrix.is_name(title)}
@@ -131,6 +133,10 @@ def read(
     row_names: str | bool | None = None,
     rows: str | None = None,
     threshold: float | str = 0.05,
+    term: str | None = None,
+    cases: str | None = None,
+    controls: str | None = None,
+    positive: str | None = None,
     lists: str | None = None,
     dash: str | None = None,
     missing: str | None = None,
@@ -165,10 +171,12 @@ def read(
         Whether a matrix's rows are "diseases" or "microbes".
     threshold : float or str, default 0.05
         A row with a q-value or p-value is kept if that is below this.
+    term, cases, controls, positive : str, optional
+        Which comparison to read, and which way its effects go, as for `read_results`.
     lists : str, optional
         The mark between several names in one cell, or "none".
     dash : str, optional
-        Whether a dash is a "decrease" or "nothing".
+        Whether a dash or a -1 is a "decrease" or "nothing".
     missing : str, optional
         "drop" leaves out rows without a name; "name" takes "NA" as one.
     ignore : str or list of str, optional
@@ -197,25 +205,25 @@ def read(
     >>> mda.read(pd.DataFrame({"Dx": ["Asthma", "IBD"], "Taxon": ["Dorea", "Dorea"]}), disease="Dx").shape
     (2, 1)
     """
-    level = checked_threshold(threshold)
-    options = Options(
-        columns={choose("option", option, _OPTIONS): str(column) for option, column in columns.items()},
+    comparison = {"term": term, "cases": cases, "controls": controls, "positive": positive}
+    if columns.get("raised_in") == NONE:  # no column names a group, so the changes are the patients'
+        comparison["positive"] = positive or "cases"
+    options = checked_options(
+        columns,
+        _OPTIONS,
+        **comparison,
         rows=rows,
-        threshold=level,
+        threshold=threshold,
         lists=lists,
         dash=dash and choose("value of dash", dash, ("decrease", "nothing")),
         missing=missing and choose("value of missing", missing, ("drop", "name")),
         row_names=None if row_names is None else _yes("row_names", row_names),
-        ignore=None
-        if ignore is None
-        else tuple(map(text.tidy, ignore.split(";") if isinstance(ignore, str) else ignore)),
+        ignore=ignore,
     )
     scope, ledger = Scope(hosts, conditions, comparisons), Ledger()
-    if isinstance(source, pd.DataFrame | pd.Series):
-        source = pd.DataFrame(source)
-        sheets, name = {"": from_frame(source)}, name or "table"
-    else:
-        sheets, name = files.sheets(source, sheet, separator, _yes("quotes", quotes)), name or Path(source).name
+    source = pd.DataFrame(source) if isinstance(source, pd.Series) else source
+    sheets = files.sheets(source, sheet, separator, _yes("quotes", quotes))
+    name = name or ("table" if isinstance(source, pd.DataFrame) else Path(source).name)
     title = next(iter(sheets)) if sheet else one_sheet(sheets, options, name)
     for other in sheets.keys() - {title}:
         ledger.add("sheets", "dropped", repr(other), 1)

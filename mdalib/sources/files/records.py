@@ -4,38 +4,25 @@ from dataclasses import replace
 
 import pandas as pd
 
-from mdalib.errors import how
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.columns import DECREASE, INCREASE, STANDARD
+from mdalib.evidence.columns import STANDARD
 from mdalib.evidence.provenance import Ledger
 from mdalib.names import lineages, taxa
 from mdalib.names.ranks import LETTERS
-from mdalib.sources.files import changes, columns, doubts, rows
-from mdalib.sources.files.roles import NAMES, VAGUE, Options
-from mdalib.sources.files.signs import NO, sign
-from mdalib.tables.cells import as_text, each, number
+from mdalib.sources.files import columns, rows
+from mdalib.sources.files.effects.reader import effects
+from mdalib.sources.files.effects.reading import Reading
+from mdalib.sources.files.roles import NAMES, Options
+from mdalib.tables.cells import as_text, each, header_key
 from mdalib.tables.sheets import Table
 
-_FITS = {
-    "direction": lambda cell: number(cell) is None and sign(cell) in (INCREASE, DECREASE),
-    "association": lambda cell: sign(cell) in (NO, DECREASE),
-    "effect": lambda cell: number(cell) is not None,
-    "p": lambda cell: 0 < (number(cell) or 0) < 1,
-    "rank": lambda cell: str(cell).casefold() in LETTERS,
-}
 
-
-def _places(table: Table, options: Options) -> dict[str, int]:
-    places = options.places(table.header, table.label)
-    for role in (role for role in ("direction", "p", "association", "effect", "rank") if role not in places):
-        free = [place for place in options.candidates(table.header, role, VAGUE) if place not in places.values()]
-        fitting = [place for place in free if each(table.body[place], _FITS[role]).any()]
-        if len(fitting) > 1:
-            one, other = (table.header[place] for place in fitting[:2])
-            raise table.error(table.line, f"both {one!r} and {other!r} could be the {role}; give {how(role, one)}.")
-        if fitting:
-            places[role] = fitting[0]
-    return places
+def _is_ours(table: Table) -> bool:
+    """Whether we saved these records. Their directions are final, whatever the user's own columns beside them say."""
+    if not {*NAMES, "contrast"} <= set(table.header):
+        return False
+    made_here = table.body[table.header.index("contrast")].astype(str).str.startswith("contrast:").all()
+    return made_here or {"rank", "lineage", "taxid"} <= set(table.header)
 
 
 def _from_ranks(body: pd.DataFrame, ranks: dict[str, int]) -> pd.DataFrame:
@@ -49,19 +36,33 @@ def _from_ranks(body: pd.DataFrame, ranks: dict[str, int]) -> pd.DataFrame:
 
 def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associations:
     """The records of a table whose header names a disease and a microbe column."""
-    places = _places(table, options)
+    places = options.places(table)
+    for place in (place for place in options.free(table.header) if header_key(table.header[place]) == "rank"):
+        if (
+            each(table.body[place], lambda cell: str(cell).casefold() in LETTERS).any()
+            and "rank" not in options.columns
+        ):
+            places.setdefault("rank", place)
     records = pd.DataFrame({side: each(table.body[places[side]], as_text) for side in NAMES if side in places})
     if "microbe" not in places:
         ranks = options.rank_columns(table.header)
         records, places = records.join(_from_ranks(table.body, ranks)), places | ranks
-    ledger.layout = "records, with " + ", ".join(f"{role} from {table.header[at]!r}" for role, at in places.items())
-
     lines = rows.record_lines(table, records, options, ledger)
     table, records = replace(table, body=table.body.loc[lines]), records.loc[lines]
     if records.empty:
         raise table.error(table.line, "there is a header but no record under it.")
-    doubts.check(table, places, options)
-    direction = changes.findings(table, places, options, ledger)
+    free = [
+        place for place in options.free(table.header) if place not in places.values() or place == places.get("contrast")
+    ]
+    if _is_ours(table):
+        free = [place for place in free if table.header[place].casefold() in ("direction", "significant", "associated")]
+    found = effects(Reading(table, options, ledger, free, records["disease"]))
+    if found.is_turned:  # "HC vs CD" would no longer describe the records, so it stays as the user's own column
+        places.pop("contrast", None)
+    places |= found.places
+    ledger.layout = "records, with " + ", ".join(f"{role} from {table.header[at]!r}" for role, at in places.items())
+    ledger.sign = found.sign
+    direction = found.rows.loc[found.rows["significant"], "direction"]
     ledger.add("rows", "kept", "", len(direction))
     if direction.notna().any():
         records["direction"] = direction
@@ -71,6 +72,7 @@ def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associat
 
     for side in NAMES:
         records = rows.each_name(table, records, side, options, ledger)
+    table.settle()
     # A name whose rows are all left out stays in the matrix, with no pair.
     diseases, microbes = (records.drop_duplicates(side).set_index(side) for side in NAMES)
     records = records[records.index.isin(direction.index)]

@@ -1,11 +1,16 @@
 """Which column is which. Headers and options decide; cells never give a column a role that its header does not."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
 
 from mdalib import text
-from mdalib.errors import UserError, how, unknown
-from mdalib.tables.cells import header_key, number
+from mdalib.errors import UserError, choose, unknown
+from mdalib.sources.files.effects.groups import Groups
+from mdalib.tables.cells import as_text, header_key, number
+from mdalib.tables.sheets import Table
 
 NONE = "none"  # as an option's value: the table has no such column
 NAMES = ("disease", "microbe")
@@ -15,15 +20,6 @@ HEADERS = {
     "microbe": "microbe, microbe name, microbe scientific name, microorganism, organism, organism name, taxon, taxa, "
     "taxon name, bacteria, bacterium, bacterial taxon, bacterial taxa, microbial taxon, microbial taxa, "
     "bacterial species, bacterial genus, scientific name, feature",
-    "direction": "direction, direction of change, qualitative outcome, relationship name, change, abundance change, "
-    "regulation, up down, trend",
-    "association": "association, associated, is associated, significant",
-    "raised_in": "raised in, enriched in, higher in, increased in, more abundant in, enriched group",
-    "effect": "effect size, log2 fold change, log fold change, log2 fc, log fc, lfc, log2 ratio, log ratio, coef, "
-    "coefficient, beta, estimate, log odds ratio, log or, correlation, rho",
-    "ratio": "ratio, fold change, fc, fold, odds ratio, or, hazard ratio, risk ratio, relative risk",
-    "q": "q, fdr",  # `key` knows their many spellings
-    "p": "p, p value",
     "site": "site, body site, position, sample site, sample type, sample name, samples origin name, tissue",
     "study": "study, pmid, pubmed id, pubmed, publication pmid, study id, publication, paper, doi, reference",
     "year": "year, publication year, year of publication",
@@ -40,12 +36,11 @@ HEADERS = {
 }
 # These have their role unless no cell fits it: "Evidence" may say "increase", or "16S sequencing".
 VAGUE_HEADERS = {
-    "direction": "result, outcome, finding, evidence, effect, abundance, alteration, relationship",
+    "direction": "result, outcome, finding, evidence, effect, abundance, alteration, relationship, shift, sign",
     "association": "known, label, link, linked, value, score, weight, count, freq, frequency, interaction, status, y, "
     "significance, signif, sig, p signif, p adj signif",
     "p": "significance, signif, sig",
     "effect": "effect",
-    "rank": "rank",
 }
 ALIASES, VAGUE = (
     {role: [header_key(name) for name in names.split(", ")] for role, names in headers.items()}
@@ -56,27 +51,7 @@ RANK_HEADERS = {
 }
 TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum):?")
 ROW_NUMBERS = re.compile(r"(?i)|unnamed:? ?\d+|\.\.\.1|x(\.\d)?|#|no\.?|nr\.?|s\.? ?no\.?|n|id|index|row|number")
-_RATIO = re.compile(r"fold|ratio|odds|\b(or|hr|rr|fc)\b")
-_Q = {"q", "qval", "qvalue", "qvalues", "fdr", "pfdr", "padj", "adjp", "bh", "ebh", "holm", "bonferroni"}
-_ADJUSTED = {"adj", "adjust", "adjusted", "corr", "corrected", *_Q}
-# A second column for one of these could give other records. For the rest, the best header serves.
-_ONLY_ONE = (*NAMES, "direction", "association", "raised_in", "effect", "ratio", "q", "p")
-
-
-def key(header: str) -> str:
-    """`header_key`, but words that change the meaning count: "Change (fold)", "Effect size (OR)", "Holm p"."""
-    plain, lower = header_key(header), header.casefold()
-    remark, words = "".join(re.findall(r"[(\[].*", lower)), set(re.findall("[a-z]+", lower))
-    if plain in (*ALIASES["direction"], *ALIASES["ratio"]) and "log" in remark:
-        return "logfc"
-    if plain in (*ALIASES["direction"], *ALIASES["effect"], "effect") and _RATIO.search(remark) and "log" not in lower:
-        return "foldchange"
-    if plain in ("p", "q") or words & {"log", "signif", "method", "threshold", "cutoff", "correction"}:
-        return "fdr" if plain == "p" and words & _ADJUSTED else plain
-    is_p = bool(words & {"p", "pval", "pvals", "pvalue", "pvalues"})
-    if words & _Q or (is_p and words & _ADJUSTED):
-        return "fdr"
-    return "pvalue" if is_p else plain
+EFFECT_ROLES = ("direction", "association", "raised_in", "effect", "ratio", "q", "p")  # `effects` finds these
 
 
 @dataclass(frozen=True)
@@ -84,6 +59,8 @@ class Options:
     """What the user has said of a table; `columns` maps roles to headers."""
 
     columns: dict[str, str] = field(default_factory=dict)
+    groups: Groups = field(default_factory=Groups)
+    terms: tuple[str, ...] = ()
     rows: str | None = None
     threshold: float = 0.05
     lists: str | None = None
@@ -92,20 +69,29 @@ class Options:
     row_names: bool | None = None
     ignore: tuple[str, ...] | None = None
 
-    def candidates(self, header: list[str], role: str, aliases: dict[str, list[str]] = ALIASES) -> list[int]:
+    def named(self, header: list[str], role: str, strictly: bool = True) -> list[int]:
+        """The place of the column that an option names."""
+        wanted = text.fold(self.columns[role])
+        places = [place for place, cell in enumerate(header) if wanted in (text.fold(cell), f"column {place + 1}")]
+        if strictly and not places and wanted != NONE:
+            raise unknown("column", self.columns[role], header)
+        return places if wanted != NONE else []
+
+    def free(self, header: list[str]) -> list[int]:
+        """The places of the columns that no option names."""
+        taken = {text.fold(name) for name in (*self.columns.values(), *(self.ignore or ()))}
+        return [at for at, cell in enumerate(header) if not {text.fold(cell), f"column {at + 1}"} & taken]
+
+    def candidates(self, header: list[str], role: str) -> list[int]:
         """The places in a header that could have a role, the best first."""
         if role in self.columns:
-            wanted = text.fold(self.columns[role])
-            places = [place for place, cell in enumerate(header) if wanted in (text.fold(cell), f"column {place + 1}")]
-            return places if aliases is ALIASES and wanted != NONE else []
-        taken = {text.fold(name) for name in (*self.columns.values(), *(self.ignore or ()))}
-        keys = [None if text.fold(cell) in taken else key(cell) for cell in header]
-        return [place for alias in aliases.get(role, ()) for place, own in enumerate(keys) if own == alias]
+            return self.named(header, role, strictly=False)
+        keys = {place: header_key(header[place]) for place in self.free(header)}
+        return [place for alias in ALIASES[role] for place, own in keys.items() if own == alias]
 
     def rank_columns(self, header: list[str]) -> dict[str, int]:
         """Where a genus or a species column stands in for the microbe: the place of each rank."""
-        taken = {text.fold(name) for name in (*self.columns.values(), *(self.ignore or ()))}
-        free = {place: header_key(cell) for place, cell in enumerate(header) if text.fold(cell) not in taken}
+        free = {place: header_key(header[place]) for place in self.free(header)}
         found = {RANK_HEADERS[own]: place for place, own in free.items() if own in RANK_HEADERS}
         return found if {"genus", "species"} & set(found) and "microbe" not in self.columns else {}
 
@@ -115,33 +101,42 @@ class Options:
             return False
         return bool(self.candidates(header, "microbe") or self.rank_columns(header))
 
-    def places(self, header: list[str], label: str) -> dict[str, int]:
+    def places(self, table: Table) -> dict[str, int]:
         """The place of each role that a header gives."""
-        places = {}
+        places: dict[str, int] = {}
         for role in HEADERS:
-            found = self.candidates(header, role)
-            if not found and self.columns.get(role, NONE).casefold() != NONE:
-                raise unknown("column", self.columns[role], header)
-            if not found:
-                continue
-            best, other = header[found[0]], header[found[1]] if found[1:] else None
-            if other is not None and text.fold(best) == text.fold(other):
-                raise UserError(f"{label}: two columns are called {best!r}; rename one.")
-            if other is not None and role in _ONLY_ONE and not (role == "p" and "q" in places) and key(best) != role:
-                raise UserError(
-                    f"{label}: both {best!r} and {other!r} could be the {role}; "
-                    f"give {how(role, other)} or {role}={best!r}."
-                )
-            places[role] = found[0]
+            found = self.named(table.header, role) if role in self.columns else self.candidates(table.header, role)
+            titles = [table.header[place] for place in found[:2]]
+            if titles[1:] and text.fold(titles[0]) == text.fold(titles[1]):
+                raise table.error(table.line, f"two columns are called {titles[0]!r}; rename one.")
+            if titles[1:] and role in NAMES and header_key(titles[0]) != role:
+                choices = {f"it is {title!r}": {role: title} for title in titles[::-1]}
+                table.ask(f"both {titles[0]!r} and {titles[1]!r} could be the {role}", choices)
+            places |= {role: found[0]} if found else {}
         return places
 
 
-def checked_threshold(threshold: float | str) -> float:
-    """The option `threshold=`, as a number."""
-    level = number(threshold)
-    if level is None or not 0 < level <= 1:
+def listed(values: str | Sequence[str] | None) -> tuple[str, ...]:
+    """An option that takes several values, as a list or parted by ;."""
+    parts = values.split(";") if isinstance(values, str) else [values] if isinstance(values, Real) else values or ()
+    return tuple(map(as_text, parts))
+
+
+def checked_options(columns: dict[str, str], known: Sequence[str], **given: Any) -> Options:
+    """The options that `read` and `read_results` share, and any others as they are."""
+    threshold, ignore = given.pop("threshold"), given.pop("ignore")
+    if not 0 < (number(threshold) or 0) <= 1:
         raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
-    return level
+    cases, controls, positive = (given.pop(name) for name in ("cases", "controls", "positive"))
+    named = [None if name is None else as_text(name) for name in (cases, controls)]
+    return Options(
+        {choose("option", option, known): str(column) for option, column in columns.items()},
+        Groups(named[0], named[1], positive and choose("value of positive", positive, ("cases", "controls"))),
+        tuple(map(text.fold, listed(given.pop("term")))),
+        threshold=number(threshold) or 0,
+        ignore=None if ignore is None else listed(ignore),
+        **given,
+    )
 
 
 def means_diseases(rows: str) -> bool:

@@ -4,12 +4,12 @@ import re
 
 import pandas as pd
 
-from mdalib.errors import UserError, how
 from mdalib.evidence.provenance import Ledger
 from mdalib.names import lists
 from mdalib.sources.files.roles import NAMES, NONE, ROW_NUMBERS, TOTAL, Options
 from mdalib.sources.vocabulary import one_spelling
 from mdalib.tables.cells import as_text, each
+from mdalib.tables.questions import OpenQuestions, Question
 from mdalib.tables.sheets import Sheet, Table
 
 _NO_NAME = re.compile(r"|NA|(?i:#?n/a|nan|null|n\.d\.|not reported)")
@@ -28,16 +28,14 @@ def has_row_names(sheet: Sheet, top: int, options: Options) -> bool:
     if extra is None and 0 not in (place for side in NAMES for place in options.candidates(header, side)):
         if firsts[0] != "1":
             return False
-        raise UserError(
-            f"{sheet.label}: each row has one cell more than the header; if the first only numbers the rows, give "
-            f"{how('row_names', 'yes')}, and if not, row_names='no'."
-        )
+        choices = {"the first only numbers the rows": {"row_names": "yes"}, "it does not": {"row_names": "no"}}
+        raise OpenQuestions(sheet.label, [Question("each row has one cell more than the header", choices)])
     return True
 
 
 def record_lines(table: Table, names: pd.DataFrame, options: Options, ledger: Ledger) -> pd.Index:
     """The lines that are records, not remarks, totals or headings."""
-    names = names[list(NAMES)]
+    names = names[[side for side in NAMES if side in names]]
     incomplete = table.body[(names == "").any(axis=1)]
     last_record, remarks = names.index.difference(incomplete.index).max(), []
     for line, row in incomplete.iterrows():
@@ -48,6 +46,7 @@ def record_lines(table: Table, names: pd.DataFrame, options: Options, ledger: Le
         if footnote or units or cells[0][:1] in ("", "#") or TOTAL.fullmatch(cells[0]):
             ledger.add("rows", "dropped", f"line {line} is a remark or a total: {cells[0][:40]!r}", 1)
             remarks.append(line)
+            table.remarks.append(cells[0])
     names = names.drop(remarks)
 
     def matching(pattern: re.Pattern[str]) -> pd.DataFrame:
@@ -60,9 +59,9 @@ def record_lines(table: Table, names: pd.DataFrame, options: Options, ledger: Le
     if options.missing != "drop" and lacking.any(axis=None):
         line = lacking.any(axis=1).idxmax()
         side = lacking.loc[line].idxmax()
-        if_name = f" If {names.at[line, side]!r} is a name, give missing='name'." if names.at[line, side] else ""
-        advice = f"fill it in, or leave out such rows with {how('missing', 'drop')}"
-        raise table.error(line, f"the {side} is missing; {advice}.{if_name}")
+        choices = {"such rows are to be left out": {"missing": "drop"}}
+        choices |= {f"{names.at[line, side]!r} is a name": {"missing": "name"}} if names.at[line, side] else {}
+        table.ask(f"the {side} is missing", choices, line)
     return ledger.drop(names, lacking.any(axis=1), "a name is missing").index
 
 
@@ -71,8 +70,9 @@ def each_name(table: Table, records: pd.DataFrame, side: str, options: Options, 
     if options.lists is None:
         for line, name in records[side].drop_duplicates().items():
             if mark := lists.separator(name, side):
-                advice = f"if so give {how('lists', mark)}, and if not, lists='none'"
-                raise table.error(line, f"{name!r} looks like several {side}s; {advice}.")
+                choices = {"it is several": {"lists": mark}, "it is one": {"lists": NONE}}
+                table.ask(f"{name!r} looks like several {side}s", choices, line)
+                break
     elif options.lists != NONE:
         split = each(records[side], lambda name: lists.split(str(name), side, options.lists or ""))
         ledger.add("rows", "split", f"several {side}s in one cell", (split.map(len) > 1).sum())

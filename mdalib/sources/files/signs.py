@@ -1,25 +1,26 @@
 """What a cell says of a pair."""
 
-import re
 import unicodedata
-from collections.abc import Iterable
 
-from mdalib.errors import UserError, how
+import pandas as pd
+
 from mdalib.evidence.columns import DECREASE, INCREASE
-from mdalib.tables.cells import DASHES, is_missing, number
+from mdalib.tables.cells import DASHES, each, is_missing, number
+from mdalib.tables.sheets import Table
 
 YES, NO, NOTHING = "yes", "no", ""
 _WORDS = {
     YES: "yes, y, true, t, x, ✓, ✔, associated, known, significant, *, **, ***, ****, altered, changed, mixed, both, "
     "unclear",
     NO: "no, n, false, f, no change, unchanged, no difference, no significant difference, no significant change, ns, "
+    "notsig, not sig, nosig, stable, "
     "n.s., not significant, non-significant, not associated, no association, unassociated",
-    INCREASE: "increase, increased, elevated, enriched, up, higher, high, more, present, upregulated, up-regulated, "
-    "overrepresented, +, ↑, ↑↑",
-    DECREASE: "decrease, decreased, reduced, depleted, down, lower, low, less, downregulated, down-regulated, "
-    "underrepresented, ↓, ↓↓",
+    INCREASE: "increase, increased, elevated, enriched, up, higher, high, more, more abundant, present, upregulated, "
+    "up-regulated, overrepresented, +, ↑, ↑↑",
+    DECREASE: "decrease, decreased, reduced, depleted, down, lower, low, less, less abundant, downregulated, "
+    "down-regulated, underrepresented, ↓, ↓↓",
 }
-CONTROLS = re.compile(r"(?i)(healthy|controls?|ctrl|hcs?|normal)(?![a-z])")
+WAYS: dict[str | None, int] = {INCREASE: 1, DECREASE: -1}
 _MEANING = {word: sign for sign, words in _WORDS.items() for word in words.split(", ")}
 
 
@@ -37,14 +38,22 @@ def sign(cell: object) -> str | None:
     return YES if value > 0 and value.is_integer() else None
 
 
-def dash(cells: Iterable[object], option: str | None, label: str, of_direction: bool) -> str:
-    """Whether a dash among these cells is a decrease or nothing. It is a decrease only opposite a plus."""
-    cells = set(cells)
-    if option or "+" not in cells or not cells & set(DASHES):
-        return DECREASE if option == DECREASE else NOTHING
-    signs = {sign(cell) for cell in cells - set(DASHES)}
-    if DECREASE not in signs and (of_direction or NO in signs):
-        return DECREASE
-    raise UserError(
-        f"{label}: '-' could mean a decrease, or that there is nothing; give {how('dash', DECREASE)} or dash='nothing'."
-    )
+def of_cells(cells: pd.Series, table: Table, dash: str | None, role: str, has_zeros: bool = False) -> pd.Series:
+    """`sign` for the cells of a "direction", an "association" or a "matrix", which show what a dash or a -1 means."""
+    said, numbers = each(cells, sign), each(cells, number).astype(float)
+    dashes, words = each(cells, DASHES.__contains__).astype(bool), each(cells, lambda cell: str(cell).casefold())
+    has_zeros, doubt = has_zeros or (said == NO).any(), None
+    if dashes.any() and (words == "+").any():  # only opposite a plus can a dash be a decrease
+        is_plain = not (said == DECREASE).any() and (role == "direction" or has_zeros)
+        dash, doubt = dash or DECREASE, None if dash or is_plain else "-"
+    if (numbers == -1).any() and role != "direction" and not has_zeros and not dash:  # classifiers' labels are 1 and -1
+        doubt = "-1"
+    if doubt:
+        choices = {"it is a decrease": {"dash": DECREASE}, "it is no association": {"dash": "nothing"}}
+        table.ask(f"{doubt!r} could mean a decrease, or that there is nothing", choices)
+    if (numbers == -1).any() and dash == "nothing" and role != "direction" and not has_zeros:
+        return said.mask(numbers == -1, NO)
+    if role == "direction" and said.isin([DECREASE]).any():  # as Peryton has it, beside "Present"
+        said = said.mask(words == "absent", DECREASE)
+    is_signed = role == "direction" or (numbers == -1).any()
+    return said.mask(dashes & (dash == DECREASE), DECREASE).mask((numbers == 1) & is_signed, INCREASE)

@@ -4,7 +4,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
-SMALLEST_P = 1e-300  # some tools round a smaller one to 0
+SMALLEST_P = 1e-300  # its z is still finite
+
+
+def above_zero(p: pd.Series) -> pd.Series:
+    """A p-value of 0 is only below its column's precision: among three decimals, it is below 0.0005."""
+    positive = p[p > 0]
+    exact = (places for places in range(3, 16) if np.allclose(positive, positive.round(places), rtol=1e-9, atol=0))
+    bound = 0.5 * 10.0 ** -next(exact, 16)
+    return p.mask(p == 0, np.fmin(bound, positive.min()))
 
 
 def p_from_q(q: pd.Series) -> pd.Series:

@@ -9,13 +9,13 @@ import pandas as pd
 
 from mdalib.errors import UserError, whole_number
 from mdalib.evidence.associations import Associations
-from mdalib.evidence.cohorts import MEASURED_RANKS, TABLE, Cohorts, effects_of
+from mdalib.evidence.cohorts import MEASURED_RANKS, OWN, SIGN_ASSUMED, TABLE, Cohorts, effects_of
 from mdalib.evidence.selection import Selection, pubmed_ids
 from mdalib.names import asking, taxa
 from mdalib.sources.catalogue import dataset
-from mdalib.sources.measured.significance import p_from_q, z_from_p
+from mdalib.sources.measured.significance import above_zero, p_from_q, z_from_p
 from mdalib.sources.results import as_results
-from mdalib.sources.results.reader import Source
+from mdalib.sources.results.reader import Source, assumptions
 from mdalib.tables.cells import as_text
 
 LEAST_TESTED = 0.5  # the share of the rows that must have an effect and a test; LEfSe gives them for its hits alone
@@ -25,9 +25,10 @@ LEAST_UNCHANGED = 0.05  # in a whole table, more than this share of the p-values
 def _z(results: pd.DataFrame, name: str) -> pd.Series:
     """Each row's signed z. A table of hits alone would overstate every effect, so it is refused."""
     tests = results.reindex(columns=["p", "q"]).astype(float)
-    p = tests["p"] if tests["p"].notna().any() else p_from_q(tests["q"])
+    p = above_zero(tests["p"]) if tests["p"].notna().any() else p_from_q(above_zero(tests["q"]))
     z = pd.Series(z_from_p(p, results["effect"].astype(float)), results.index).dropna()
-    if len(z) < LEAST_TESTED * len(results) or (p[z.index] > 0.1).mean() < LEAST_UNCHANGED:
+    # A p-value that is written as "ns" or ">0.05" is read as 1, and says nothing of the effect's size.
+    if (p[z.index] < 1).sum() < LEAST_TESTED * len(results) or (p[z.index] > 0.1).mean() < LEAST_UNCHANGED:
         raise UserError(
             f"{name} has effects and p-values for little but its hits; a cohort needs them for every taxon tested."
         )
@@ -135,6 +136,7 @@ def read_cohort(
 
     papers = [name] if study is None else pubmed_ids(as_text(study))
     paper = papers[0]
-    described = (name, paper, choice.name, group, cases, controls, None, "own", None, choice.mesh_id)
+    origin = SIGN_ASSUMED if assumptions(results) else OWN
+    described = (name, paper, choice.name, group, cases, controls, None, origin, None, choice.mesh_id)
     table = pd.DataFrame([(*described, "", paper, "; ".join(papers), "", filters.specimen)], columns=list(TABLE))
     return Cohorts(table.astype(Cohorts.none().table.dtypes.to_dict()), effects)
