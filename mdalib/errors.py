@@ -1,6 +1,7 @@
 """Mistakes that a user can put right, each told in one sentence."""
 
 import re
+import shlex
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -61,9 +62,9 @@ def whole_number(name: str, value: object, least: int) -> int:
 
 def how(option: str, value: str) -> str:
     """An option of the reader, as it is written in Python and on the command line."""
-    return f"{option}={value!r} (on the command line, FILE::{option}={value})"
+    return f"{option}={value!r} (on the command line, {shlex.quote(f'FILE::{option}={value}')})"
 
 
 def without_command_line(message: object) -> str:
     """A message for a widget, whose reader has no use for a command's options."""
-    return re.sub(r" \(on the command line, .*?\)(?=[ ,.;]|$)", "", str(message))
+    return re.sub(r" \(on the command line, ('.*?'|\S*)\)", "", str(message))

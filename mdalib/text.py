@@ -28,7 +28,9 @@ LABELS = {
 
 def tidy(cell: str) -> str:
     """A cell without stray spaces, or the apostrophe that `to_csv` puts before a formula."""
-    cell = " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
+    if not (cell.isascii() and cell.isprintable()):
+        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
+    cell = " ".join(cell.split())
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

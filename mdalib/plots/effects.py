@@ -54,7 +54,7 @@ def forest(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax,
         f"{pool['microbe']} in {pool['disease']}",
         "Standardised difference in patients",
-        "Cohort (patients / controls)",
+        "Cohort\n(patients / controls)",
     )
 
 

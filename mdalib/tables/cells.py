@@ -15,6 +15,7 @@ from mdalib import text
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", ".", "nd", "n.d.", "nr"})
 DASHES = ("-", "−", "–", "—")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE](\+?0?\d{1,2}|-\d{1,3}))?")  # never so large as to be infinite
+_AS_PRINTED, _TIMES_TEN = str.maketrans("−–,", "--."), re.compile(r" ?[×x] ?10\^?(?=-)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ']\d{3})+")
 
 
@@ -37,7 +38,9 @@ def number(cell: object) -> float | None:
     """A cell's value if it is a plain number, with a decimal point or comma."""
     if isinstance(cell, Real | np.bool_):
         return float(cell)
-    plain = unicodedata.normalize("NFKC", str(cell)).replace("−", "-").replace(",", ".").lstrip("'")
+    if not _NUMBER.fullmatch(plain := str(cell)):
+        plain = unicodedata.normalize("NFKC", plain).translate(_AS_PRINTED).lstrip("'")
+        plain = _TIMES_TEN.sub("e", plain)
     return float(plain) if _NUMBER.fullmatch(plain) else None
 
 

@@ -49,7 +49,7 @@ def _details(selection: Selection, row: pd.Series) -> str:
     others = f"Among other diseases, {row['others_up']} have it raised and {row['others_down']} lowered."
     drugs = f" These drugs move it the same way: {row['drugs']}." if row["drugs"] else ""
     heading = markup.words(f"{familiar.with_former(row['microbe'])} in {row['disease']}", "h4")
-    papers = f'<div style="max-height:380px;max-width:520px;overflow:auto">{markup.table(reports)}</div>'
+    papers = f'<div style="max-height:380px;min-width:520px;overflow:auto">{markup.table(reports)}</div>'
     listed = f"The list has {text.counted(len(reports), 'report')}{', and scrolls' if len(reports) > 6 else ''}. "
     return heading + markup.words(listed + others + drugs) + markup.beside(papers, forest)
 

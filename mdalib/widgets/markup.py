@@ -65,7 +65,7 @@ def downloads(answer: pd.DataFrame, name: str) -> str:
 def beside(*pieces: str) -> str:
     return (
         '<div style="display:flex;flex-wrap:wrap;gap:16px">'
-        + "".join(f"<div>{piece}</div>" for piece in pieces)
+        + "".join(f'<div style="flex:1 1 auto">{piece}</div>' for piece in pieces)
         + "</div>"
     )
 

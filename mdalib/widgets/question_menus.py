@@ -23,30 +23,37 @@ class QuestionMenus(ipw.VBox):
                 options[option] = f"{options[option]};{value}" if option in LISTS and option in options else value
         self.value = options
 
-    def _show(self) -> None:
-        self.children = [ipw.VBox([ipw.HTML(markup.words(problem)), menu]) for problem, menu in self.menus.items()]
+    def _show(self, menus: dict[str, ipw.Dropdown]) -> None:
+        self.menus = menus
+        self.children = [
+            part
+            for problem, menu in menus.items()
+            for part in (ipw.HTML(markup.page(markup.words(problem, "span"))), menu)
+        ]
 
     def clear(self) -> None:
-        self.menus, self.value, self.children = {}, {}, []
+        self._show({})
+        self.value = {}
 
     def drop_unanswered(self) -> None:
-        self.menus = {problem: menu for problem, menu in self.menus.items() if menu.value}
-        self._show()
+        self._show({problem: menu for problem, menu in self.menus.items() if menu.value})
 
     def ask(self, error: OpenQuestions) -> str:
-        """Add the menus, and return the message to go under them."""
-        self.menus = {problem: menu for problem, menu in self.menus.items() if menu.value}
-        without_menu = []
-        for question in error.questions:
-            problem = f"{question.problem[0].upper()}{question.problem[1:]}."
-            if not question.choices or problem in self.menus:
-                without_menu.append(f"<p>{markup.words(problem, 'b')}</p>")
-                continue
-            choices = [(case[0].upper() + case[1:], tuple(own.items())) for case, own in question.choices.items()]
-            self.menus[problem] = ipw.Dropdown(
-                options=[("Choose…", ()), *choices], layout={"width": "min(100%, 600px)"}
-            )
-            self.menus[problem].observe(self._chosen, "value")
-        self._show()
-        advice = " Please choose in the menus above." if len(without_menu) < len(error.questions) else ""
-        return markup.words(f"We cannot read {error.label} yet.{advice}", "b") + "".join(without_menu)
+        """Show a menu for each question, and return the message to go under them."""
+        asked = {_as_sentence(question.problem): question.choices for question in error.questions}
+        menus = {problem: menu for problem, menu in self.menus.items() if menu.value or problem in asked}
+        for problem, choices in asked.items():
+            if choices and problem not in menus:
+                options = [(_as_sentence(case)[:-1], tuple(own.items())) for case, own in choices.items()]
+                menus[problem] = ipw.Dropdown(options=[("Choose…", ()), *options], layout={"width": "600px"})
+                menus[problem].observe(self._chosen, "value")
+        self._show(menus)
+        if not all(choices and not menus[problem].value for problem, choices in asked.items()):
+            return markup.words(error, "b")  # a menu cannot settle all of it
+        in_code = f"<details><summary>The same, as options for a script</summary>{markup.words(error)}</details>"
+        return markup.words(f"We cannot read {error.label} yet. Please choose in the menus above.", "b") + in_code
+
+
+def _as_sentence(words: str) -> str:
+    words = words.removeprefix("line 1: ")
+    return f"{words[0].upper()}{words[1:].rstrip('.')}."

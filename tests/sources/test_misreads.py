@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import pairs_of
+from tables import pairs_of, papers
 
 import mdalib as mda
 from mdalib import cli
@@ -370,6 +370,13 @@ def test_saved_records_keep_identifiers_that_we_lack(read):
         "IBD,Ruminococcus bicirculans (ex Wegman et al. 2014),"
     )
     assert list(data.microbe_info["taxid"]) == [29523, 572511, 189330, 1160721]
+
+
+def test_a_saved_signature_keeps_its_directions(tmp_path):
+    data = mda.read(papers("A 11111 Dorea+ Rothia- Blautia+\nA 22222 Dorea+ Blautia-"))
+    for table in (mda.signature("A", data=data), data.votes()):
+        table.to_csv(tmp_path / "saved.csv")
+        assert signed(mda.read(tmp_path / "saved.csv")) == "Blautia Dorea+ Rothia-"
 
 
 def test_one_message_lists_all_that_is_open(read):

@@ -107,6 +107,7 @@ def test_each_layout_gives_the_change_in_patients(read, content, options):
         ("taxon,log2FC / Dorea,1 / Rothia,-1", "which rows are significant"),
         ("taxon,effect,q / Dorea,1.5,0 / Rothia,0.4,0", "may be a ratio"),
         ("taxon,LDA,p / Dorea,2.5,0 / Rothia,3.4,0", "may be a ratio or a size"),
+        ("Enriched in,taxon,LDA,p / PD,Dorea,3.5,0 / ,Rothia,3.1,0", "line 3: the row has a score but no group"),
         ("taxon,sample1,sample2 / Dorea,15,0", "Found no effects"),
     ],
 )
@@ -157,6 +158,19 @@ def hits_of(results):
         ("taxon,logFC.groupnonIBD,FDR / Roseburia,1.5,0.01", "Roseburia-"),
         ("feature,metadata,value,coef,null_hypothesis,qval_individual / Dorea,dx,CD,-0.1,-0.9,0.01", "Dorea+"),
         ("taxon,clr_fc,q,direction / Roseburia,-1.5,0.01,Lower in CD / Dorea,0.1,0.8,ns", "Roseburia-"),
+        *(
+            (f"taxon,log2FC {words},q / Dorea,1,0", "Dorea+")
+            for words in ("relative to controls", "(ref: Control)", "(baseline = HC)", "normalized to control")
+        ),
+        ("taxon,log2FC (ref = PD),q / Dorea,1,0", "Dorea-"),
+        ("taxon,Direction relative to controls / Dorea,up", "Dorea+"),
+        ("taxon,Direction / Dorea,higher than controls / Rothia,decreased compared to HC", "Dorea+ Rothia-"),
+        ("taxon,Parameter,Coefficient,q / Dorea,group[T.Control],1,0", "Dorea-"),
+        ("taxon,Prevalence HC,Prevalence PD,Mean HC,Mean PD,q / Dorea,80,75,1.2,4.5,0", "Dorea+"),
+        ("taxon,HC,PD,log2FC,q / Dorea,1.2 ± 0.3,4.5 ± 1,-1.9,0", "Dorea+"),
+        ("taxon,FDR,Control,PD,LDAscore / Dorea,0,1000,4000,-3.2 / Rothia,0,9000,3000,3.4", "Dorea+ Rothia-"),
+        ("taxon,log2FC,p,-log10(FDR) / Dorea,–2.0,2.0 × 10−3,1.5 / Rothia,1,0.01,0.5", "Dorea-"),
+        ("OTU,log2FC,padj,Rank1,Rank6 / OTU1,1.5,0.01,k__Bacteria,g__Dorea", "Dorea+"),
         ("taxon,contrast,logFC,padj / Dorea,groupHC - groupCD,1,0.01", "Dorea-"),
         ("taxon,mean_HC,mean_CD,p.adj / Dorea,1,2,0.01 / Rothia,3,1,0.01", "Dorea+ Rothia-"),
         *(
@@ -200,6 +214,16 @@ def test_all_that_a_table_says_is_used(read, content, expected):
             )
         ),
         ("taxon,p (age),p (PD),log2FC / Dorea,0.5,0.01,1", r"p='p \(PD\)'", {"p": "p (PD)"}, "Dorea+"),
+        *(
+            (f"taxon,{title},q / Dorea,1,0", "positive=", {"positive": "controls"}, "Dorea-")
+            for title in ("logFC.Control.PD", "log2FC PD:HC", "log2FC from control", "Beta adjusted for diabetes")
+        ),
+        ("taxon,|log2FC|,q / Dorea,1,0", "a ratio or a size", {"effect": "|log2FC|"}, "Dorea+"),
+        ("taxon,logFC,p,p_hochberg / Dorea,0.4,0.04,0.3", "q='p_hochberg'", {"q": "p_hochberg"}, ""),
+        ("taxon,logFC,p,Passed FDR / Dorea,0.4,0.04,No", "association=", {"association": "Passed FDR"}, ""),
+        ("taxon,method,logFC,q / Dorea,LinDA,1,0.2 / Dorea,DESeq2,1,0", "'method' may part", {"term": "LinDA"}, ""),
+        ("taxon,fold,q / Decreased in PD,, / Dorea,4,0", "a heading", {"ignore": "Decreased in PD"}, "Dorea+"),
+        ("taxon,logFC,q / Dorea,1,0 / Positive is higher in controls", "names a", {"positive": "controls"}, "Dorea-"),
         ("taxon,logFC,p,BY / Dorea,0.4,0.04,0.3", "q='BY'", {"q": "BY"}, ""),
         ("taxon,logFC,p,padj / Dorea,1,0.3,0.01", "'padj' is below 'p'", {"q": "p", "p": "padj"}, ""),
         (
@@ -223,6 +247,11 @@ def test_what_is_open_stops_and_its_option_settles_it(read, content, message, op
     with pytest.raises(mda.UserError, match=message):
         read(content)
     assert hits_of(read(content, **options)) == expected
+
+
+def test_a_contrast_as_emmeans_writes_it():
+    table = pd.DataFrame({"taxon": ["Dorea"], "contrast": "Control / PD", "log2FC": -1.5, "q": 0.01})
+    assert hits_of(mda.read_results(table)) == "Dorea+"
 
 
 def test_a_structural_zero_has_no_direction(read):

@@ -20,7 +20,7 @@ from mdalib.tables.sheets import Table
 def _is_ours(table: Table) -> bool:
     """Whether we saved these records. Their directions are final, whatever the user's own columns beside them say."""
     if not {*NAMES, "contrast"} <= set(table.header):
-        return False
+        return {*NAMES, "strength", "studies_up"} <= set(table.header)  # a signature, or votes
     made_here = table.body[table.header.index("contrast")].astype(str).str.startswith("contrast:").all()
     return made_here or {"rank", "lineage", "taxid"} <= set(table.header)
 

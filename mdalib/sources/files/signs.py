@@ -11,7 +11,7 @@ from mdalib.tables.sheets import Table
 YES, NO, NOTHING = "yes", "no", ""
 _WORDS = {
     YES: "yes, y, true, t, x, ✓, ✔, associated, known, significant, *, **, ***, ****, altered, changed, mixed, both, "
-    "unclear",
+    "unclear, conflicting",
     NO: "no, n, false, f, no change, unchanged, no difference, no significant difference, no significant change, ns, "
     "notsig, not sig, nosig, stable, "
     "n.s., not significant, non-significant, not associated, no association, unassociated",

@@ -10,9 +10,10 @@ SMALLEST_P = 1e-300  # its z is still finite
 def above_zero(p: pd.Series) -> pd.Series:
     """A p-value of 0 is only below its column's precision: among three decimals, it is below 0.0005."""
     positive = p[p > 0]
-    exact = (places for places in range(3, 16) if np.allclose(positive, positive.round(places), rtol=1e-9, atol=0))
-    bound = 0.5 * 10.0 ** -next(exact, 16)
-    return p.mask(p == 0, np.fmin(bound, positive.min()))
+    for places in range(3, 9):
+        if len(positive) and np.isclose(positive, positive.round(places), rtol=1e-9, atol=0).mean() > 0.8:
+            return p.mask(p == 0, 0.5 * 10.0**-places)
+    return p.mask(p == 0, np.fmin(1e-16, positive.min()))  # it is written in full, and R has rounded it away
 
 
 def p_from_q(q: pd.Series) -> pd.Series:

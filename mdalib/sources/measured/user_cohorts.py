@@ -26,11 +26,14 @@ def _z(results: pd.DataFrame, name: str) -> pd.Series:
     """Each row's signed z. A table of hits alone would overstate every effect, so it is refused."""
     tests = results.reindex(columns=["p", "q"]).astype(float)
     p = above_zero(tests["p"]) if tests["p"].notna().any() else p_from_q(above_zero(tests["q"]))
-    z = pd.Series(z_from_p(p, results["effect"].astype(float)), results.index).dropna()
+    effect = results["effect"].astype(float)
+    effect = effect.mask((effect == 0) & (p < 1))  # rounding has taken its sign
+    z = pd.Series(z_from_p(p, effect), results.index).dropna()
     # A p-value that is written as "ns" or ">0.05" is read as 1, and says nothing of the effect's size.
     if (p[z.index] < 1).sum() < LEAST_TESTED * len(results) or (p[z.index] > 0.1).mean() < LEAST_UNCHANGED:
         raise UserError(
-            f"{name} has effects and p-values for little but its hits; a cohort needs them for every taxon tested."
+            f"{name} has effects and p-values for little but its hits; a cohort needs them for every taxon tested, "
+            "and raw p-values if the adjusted ones are mostly 1."
         )
     return z
 

@@ -76,11 +76,14 @@ def names(table: Table, options: Options) -> tuple[pd.DataFrame, list[int], list
         if named:  # a species beside the ranks down to its genus
             given = given.mask(cells[named[0]].str.fullmatch(r"[A-Z][a-z]+[ _][a-z]{3,}").astype(bool), cells[named[0]])
     else:  # an ASV's identifier often has the best header, and its taxon another
-        others = [place for place in free if not chosen and not describe(header[place])[0]]
-        with_taxa = (place for place in [*likely, *others] if _has_taxa(each(table.body[place].head(500), as_text)))
-        if (place := next(with_taxa, next(iter(chosen or ids or likely), None))) is None:
+        origin = [place for place in likely if _has_taxa(cells[place])][:1]
+        others = [place for place in free if not (chosen or origin or describe(header[place])[0])]
+        cells |= {place: each(table.body[place], as_text) for place in others}
+        origin = origin or [place for place in others if _has_taxa(cells[place])] or (chosen or ids or likely)[:1]
+        if not origin:
             raise table.error(table.line, f"there is no column of taxa; name it with {how('microbe', 'COLUMN')}.")
-        given, origin = each(table.body[place], as_text), [place]
+        place = origin[0]
+        given = cells[place].str.cat([cells[at] for at in origin[1:]], ";") if origin[1:] else cells[place]  # a lineage
         numbers = [int(cell) for cell in given.unique()[:200] if cell.isdecimal()]
         is_named = header_key(header[place]) in ("taxon", "microbe", "given") and max(numbers, default=0) > 2 * len(
             given
@@ -92,5 +95,5 @@ def names(table: Table, options: Options) -> tuple[pd.DataFrame, list[int], list
     feature = [place for place in [*features, *named] if place not in origin and place in cells]
     found = pd.DataFrame({"given": given} | ({"feature": cells[feature[0]]} if feature else {}))
     of_taxa = {*likely, *features, *origin, *(at for at in free if header_key(header[at]) in RANK_HEADERS)}
-    classes = {at for at in free if header_key(header[at]) == "clas" and not ranks}  # LEfSe's groups
+    classes = {at for at in free if header[at].casefold() == "class" and not ranks}  # LEfSe's groups
     return found, origin, [place for place in free if place not in of_taxa - classes]

@@ -1,6 +1,7 @@
 """A result file as one table: each taxon's effect in patients, and whether it is a hit."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from mdalib.evidence.provenance import Ledger
 from mdalib.limits import MOST_RESULTS
 from mdalib.names import taxa
 from mdalib.sources.catalogue import parse_options
+from mdalib.sources.files.effects.groups import side_of
 from mdalib.sources.files.effects.reader import ASSUMED, effects
 from mdalib.sources.files.effects.reading import Reading, any_number
 from mdalib.sources.files.roles import EFFECT_ROLES, Options, checked_options
@@ -53,22 +55,33 @@ def _as_saved(table: Table) -> pd.DataFrame:
     return rows
 
 
+def _result_lines(table: Table, names: pd.Series, origin: list[int], options: Options, ledger: Ledger) -> pd.Index:
+    """The lines that are no remark, total or row of units. A heading among them may say how to read those below."""
+    is_empty = table.body.drop(columns=origin).replace("", None).isna().all(axis=1)
+    for line, heading in names[is_empty & ~is_empty[::-1].cummin()].head(50).items():
+        words = re.findall(r"\w+", heading)
+        if any(sign(word) in WAYS or side_of(word) for word in words) and heading not in (options.ignore or ()):
+            problem = f"{heading!r} may be a heading for the rows below, which a column must say instead"
+            table.ask(problem, {"it is only a remark": {"ignore": heading}}, line)
+    has_numbers = table.body.head(2).map(number).notna().any(axis=1)
+    is_units = has_numbers.tolist() == [False, True] and not taxa.resolve(names.iloc[0]).taxon
+    is_empty.iloc[:1] |= is_units and not table.body.iloc[0].map(is_missing).any()
+    return record_lines(table, pd.DataFrame({"microbe": names.mask(is_empty, "")}), options, ledger)
+
+
 def _as_a_tool_wrote_it(table: Table, options: Options) -> tuple[pd.DataFrame, list[str]]:
     """The rows, and some sentences on how they were read."""
     ledger = Ledger()
     names, origin, free = layout.names(table, options)
-    is_empty = table.body.drop(columns=origin).replace("", None).isna().all(axis=1)
-    has_numbers = table.body.head(2).map(number).notna().any(axis=1)
-    is_units = has_numbers.tolist() == [False, True] and not taxa.resolve(names["given"].iloc[0]).taxon
-    is_empty.iloc[:1] |= is_units and not table.body.iloc[0].map(is_missing).any()
-    lines = record_lines(table, pd.DataFrame({"microbe": names["given"].mask(is_empty, "")}), options, ledger)
+    lines = _result_lines(table, names["given"], origin, options, ledger)
     if lines.empty:
         raise table.error(table.line, "there is a header but no result under it.")
     reading = Reading(replace(table, body=table.body.loc[lines]), options, ledger, free, None)
     models = [at for at in reading.titled("model", "association") if set(reading.sample(at)) <= layout.MODELS]
     reading.account_for(models)
     found = effects(reading, names["given"] + names.get("feature", ""))
-    if not reading.has_numbers() and not reading.is_stated and "direction" not in found.places:
+    is_offered = any({"raised_in", "direction"} & set(way) for own in table.questions for way in own.choices.values())
+    if not (reading.has_numbers() or reading.is_stated or "direction" in found.places or is_offered):
         table.ask("there is no column of effects", reading.could_be("effect") | reading.could_be("raised_in"))
     table.settle()
 

@@ -21,9 +21,9 @@ _DENIED = re.compile(r"(?i)(?:non|not|no|without)[\W_]?(?P<after>.+)|(?P<before>
 _AFFIRMED = re.compile(r"(?i)(.+?)[\W_]?(?:\+|pos|positive|patients?)")
 OF_CONTROLS = re.compile(r"(?i:health|control|ctrl|(?<!ab)normal(?!i[sz]))|(?<![A-Z])HCs?(?![A-Z])")
 ANSWERS = ("0", "1", "true", "false", "yes", "no", "pos", "neg", "positive", "negative", "present", "absent")
+_AGAINST = r"vs?\.?|versus|against|over|minus|than|(?:relative|compared|normali[sz]ed)[ _](?:to|with)"
 _VERSUS = re.compile(
-    r"(.*?)(?:(?:^|[ _.-])(?i:vs?\.?|versus|against|over|minus|(?:relative|compared)[ _](?:to|with))[ _.-]"
-    r"|(?<=.)(?:vs|Vs)(?=[A-Z])| [-−–] )(.+)"
+    rf"(.*?)(?:(?:^|[ _.(-])(?i:{_AGAINST}|ref(?:erence)?|baseline)[ _.:=-]+|(?<=.)(?:vs|Vs)(?=[A-Z])| [-−–/] )(.+)"
 )
 _A_GROUPING = re.compile(r"(?i)(disease|case|study|sample)?[_. ]?(group|status|state|diagnosis|condition|phenotype|dx)")
 WHO = {"cases": "patients", "controls": "controls"}
@@ -51,7 +51,8 @@ def side_of(group: str) -> int | None:
     if _CASES.fullmatch(group):
         return 1
     name = group.replace("_", " ")
-    if not name.endswith(tuple("+-−–")) and (diseases.meanings(name) or (diseases.find_anyway(name) or [""])[0]):
+    is_qualified = name.endswith(tuple("+-−–")) or re.search(r"(?i)control|health|\bhc\b", name)
+    if not is_qualified and (diseases.meanings(name) or (diseases.find_anyway(name) or [""])[0]):
         return 1
     if denied := _DENIED.fullmatch(group):  # "non-IBD" is the controls, "non-healthy" the patients
         side = side_of(denied["after"] or denied["before"])
@@ -62,8 +63,8 @@ def side_of(group: str) -> int | None:
 
 def split_term(term: str) -> tuple[str, str]:
     """The variable and the level that R ran together, as in "diagnosisCD". The level is empty if none shows."""
-    if "::" in term:  # QIIME 2 keeps them apart
-        return term.partition("::")[::2]
+    if apart := re.fullmatch(r"(.+?)(?:::|\[T\.)(.+?)]?", term):  # as QIIME 2 and statsmodels write them
+        return apart[1], apart[2]
     splits = [(term[:start], term[start:]) for start in range(min(len(term), 60))]
     for variable, level in splits[1:]:  # "CRCno"
         if level.casefold() in ANSWERS and (side_of(variable.rstrip("_. ")) or OF_CONTROLS.search(variable)):
@@ -73,7 +74,7 @@ def split_term(term: str) -> tuple[str, str]:
         # A level that we do not know, such as "non-responder", must not be cut down to one that we do.
         if re.search(r"(?i)(non|not|no|un|ab|pre|post|ex)[\W_]?$", variable):
             continue
-        if (at_a_break or len(level) > 3 or _A_GROUPING.fullmatch(variable)) and side_of(level):
+        if (at_a_break or (len(level) > 3 and level.isalpha()) or _A_GROUPING.fullmatch(variable)) and side_of(level):
             return variable.rstrip("_. "), level
     found = re.fullmatch(r"(.*?[a-z])[_.]?([A-Z\d].*)", term)
     return (found[1], found[2]) if found else (term, "")
@@ -98,13 +99,17 @@ def versus(name: str) -> Comparison | None:
         sides = [None if group.casefold() in ANSWERS else side_of(group) for group in groups]
         if (mark[0] == "/" and any(sides)) or (mark[0] == "-" and all(sides)):
             return Comparison(name, "", *groups)
-        if sides in ([1, -1], [-1, 1]) and not _CASES.fullmatch(halves[0]):  # "CD_HC" does not say which way
-            return Comparison(name, name)
     return None
 
 
 def comparison(name: str) -> Comparison:
-    return versus(name) or Comparison(name, *split_term(name))
+    """What a term or a title compares. In prose, or in "CD_HC", the last word need not be the raised group."""
+    variable, level = split_term(name)
+    is_joined = variable + level == name or level.casefold() in ANSWERS or _CASES.fullmatch(variable)
+    before = name.removesuffix(level or name).replace("::", "")
+    is_prose = re.search("[ ,;=(:]", before) or re.match("(to|from|for)[ _]", name)
+    is_plain = _A_GROUPING.fullmatch(variable) or not (is_prose or (side_of(variable) and not is_joined))
+    return versus(name) or (Comparison(name, variable, level) if is_plain else Comparison(name, name))
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,16 @@ _WORDS = {
     "q": r"q ?val(ue)?s?|q|l?fdr|fwer|e?bh|holm|bonf(erroni)?|benjamini( hochberg)?|false discovery rate",
     "p": r"p ?val(ue)?s?|p(?=adj|fdr|bh|corr|bonf|holm)|p|ep|pr \(>[^)]*",
     "adjusted": r"adj(ust(ed)?)?|corr(ected|ection|(?!elation))",
-    "size": r"(ef )?lda",
+    "size": r"lda|abs(olute)?|eta",
     "log": r"log(arithmic)? \d*|ln|clr",
-    "ratio": r"fold ?changes?|fold|fc|(odds|hazard|risk) ratio|odds|relative risk|ratio|or|hr|rr",
+    "ratio": r"fold ?changes?|fold|fc|(odds|hazard|risk) ratio|odds|relative risk|ratio|or|hr|rr|exp",
     "effect": r"lfc|coef(ficient)?s?|beta|est(imate)?s?|effect sizes?|correlation|rho|difference",
-    "mean": r"means?|median|avg|average|abundances?|rab win|rab|prevalence",
+    "mean": r"means?|median|avg|average|(rel(ative)? )?(abundances?|freq)|rab win|rab|prevalence",
     "raised_in": r"(raised|enriched|higher|increased|more abundant) in$|enrich(ed)? group|highest class"
     r"|class with highest mean",
     "direction": r"directions?|changes?|regulation|trend|tendency|up down|qualitative outcome|relationship name",
     "association": r"significant|(is )?associated|associations?|passed ss",
-    "filler": r"of|in|scores?|values?|val|test|highest|rel(ative)?|raw|nominal|unadjusted|uncorrected|shrunk(en)?|mle"
+    "filler": r"of|in|scores?|values?|val|test|highest|between|ef|raw|nominal|unadjusted|uncorrected|shrunk(en)?|mle"
     r"|map|standardi[sz]ed|individual|joint|we|wi|kw|glm|wald|wilcox(on)?|cohen s d|hedges g|spearman|pearson|r"
     r"|deseq2|edger|ancom( bc2?)?|maaslin\d?|95",
 }
@@ -50,6 +50,7 @@ def _role(kinds: set[str | None]) -> str | None:
 @lru_cache(maxsize=4096)
 def describe(title: str) -> tuple[str | None, str]:
     """A column's role, if it has one, and the rest of its header: "lfc_groupCD" is the effect of "groupCD"."""
+    title = title.replace("|", "abs ", 1) if title.startswith("|") else title
     for pattern in (_AT_START, _AT_END):
         found = len(title) < 200 and pattern.fullmatch(title)
         if found and (role := _role({word.lastgroup for word in _WORD.finditer(found["run"])})):

@@ -1,15 +1,17 @@
 """All that a table says of its sign: contrasts, direction words, the group with more, and the groups' means."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from mdalib import text
+from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.sources.files import signs
 from mdalib.sources.files.effects import terms
-from mdalib.sources.files.effects.groups import Comparison, comparison, side_of
+from mdalib.sources.files.effects.groups import OF_CONTROLS, Comparison, comparison, side_of
 from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.effects.reading import Reading
 from mdalib.sources.files.roles import NONE
@@ -17,7 +19,10 @@ from mdalib.sources.files.signs import NO, WAYS, sign
 from mdalib.tables.cells import as_text, each, number
 
 CLEAR = 0.75  # the share of the effects that the groups' means must agree with; adjusted models need not always
-_IN_GROUP = re.compile(r"(?i)(?P<word>.+?)[ _]in[ _](?P<group>.+)|(?P<before>.+?)[ _-](?P<after>enriched|depleted)")
+_OF_A_GROUP = re.compile(
+    r"(?i)(?P<word>.+?)[ _](?:in|(?P<against>than(?: in)?|vs\.?|compared to|compared with|relative to))[ _]"
+    r"(?P<group>.+?)(?: (?:than|vs|compared|relative) .*)?|(?P<before>.+?)[ _-](?P<after>enriched|depleted)"
+)
 
 
 def _side_of_each(named: list[str], reading: Reading, disease: str = "") -> dict[str, int]:
@@ -49,9 +54,11 @@ def _sides(classes: pd.Series, reading: Reading, every: Iterable[str] = ()) -> p
 
 
 def _word_and_group(cell: object) -> tuple[object, str]:
-    found = _IN_GROUP.fullmatch(as_text(cell))
-    word = found and (found["word"] or found["after"])
-    return (word, found["group"] or found["before"]) if found and sign(word) in WAYS else (cell, "")
+    """The change that a cell gives, and in which group: "higher than controls" is a decrease in the controls."""
+    found = _OF_A_GROUP.fullmatch(as_text(cell))
+    if not found or not (way := WAYS.get(sign(found["word"] or found["after"]))):
+        return cell, ""
+    return INCREASE if (way > 0) != bool(found["against"]) else DECREASE, found["group"] or found["before"]
 
 
 def words(reading: Reading, role: str) -> tuple[pd.Series, pd.Series]:
@@ -71,40 +78,45 @@ def words(reading: Reading, role: str) -> tuple[pd.Series, pd.Series]:
 
 
 def _means(reading: Reading) -> pd.DataFrame:
-    """A column for each group, where the table gives their means or prevalences."""
-    by_statistic: dict[str, dict[str, pd.Series]] = {}
-    for place in reading.unused:
+    """A column for each group, where the table gives their means, or else their prevalences."""
+    groups, by_statistic = reading.options.groups, defaultdict[str, dict](dict)
+    for place in sorted(reading.unused, key=lambda place: "prevalence" in reading.title(place).casefold()):
         title, (role, group) = reading.title(place), describe(reading.title(place))
-        is_known = reading.options.groups.side(group) is not None
+        is_known = groups.side(group) is not None
         if (role == "mean" and group not in ("", "all")) or (not role and (is_known or "size" in reading.used)):
-            values = each(reading.table.body[place], number).astype(float)
+            values = each(reading.table.body[place], lambda cell: number(re.split("[ ±%(]", str(cell))[0])).astype(
+                float
+            )
             are_sizes = not role and (values % 1 == 0).all() and (reading.diseases is not None or title.endswith("s"))
             if values.nunique() >= min(2, len(values)) and not are_sizes and (is_known or reading.diseases is None):
-                by_statistic.setdefault(title.replace(group, ""), {})[group] = values
+                by_statistic[title.replace(group, "")][group] = values
     means = pd.DataFrame(next((columns for columns in by_statistic.values() if len(columns) > 1), {}))
-    known = [group for group in means if reading.options.groups.side(group)]
+    compared = [group for group in means if groups.side(group) == -1 or group == groups.cases]
+    known = compared if groups.cases in compared else [group for group in means if groups.side(group)]
     return means[known] if known[1:] else means
 
 
-def _set_beside(effect: pd.Series, stated: pd.Series, by: str, reading: Reading, sure: bool = True) -> pd.Series:
+def _set_beside(effect: pd.Series, stated: pd.Series, role: str, reading: Reading) -> pd.Series:
     """The effects, given the directions in patients that the table states. They show which way the effects go."""
     agree = (np.sign(effect) * stated).replace(0, np.nan).dropna()
     share = np.average(agree > 0, weights=effect[agree.index].abs().rank()) if len(agree) else 0.5
-    is_signed = (effect < 0).any()
-    if max(share, 1 - share) >= (CLEAR if is_signed and not sure else 1 - 1e-9) and "size" not in reading.used:
-        reading.turns[by] = 1 if share > 0.5 else -1
-    elif not is_signed and (len(agree) or sure):  # the effects are only sizes
+    is_size, is_signed, is_sure = "size" in reading.used, (effect < 0).any(), role in reading.used
+    if not is_size and max(share, 1 - share) >= (CLEAR if is_signed and not is_sure else 1 - 1e-9):
+        reading.turns[repr(reading.title(reading.used[role])) if is_sure else role] = 1 if share > 0.5 else -1
+    elif (is_size or not is_signed) and (len(agree) or is_sure):  # the effects are only sizes
+        if is_size and role == "raised_in" and (blank := stated.isna() & effect.notna() & stated.notna().any()).any():
+            reading.table.ask("the row has a score but no group; fill it in.", line=blank.idxmax())
         reading.turns, reading.is_stated = {}, True
-        return stated * effect.fillna(1)
-    elif sure and len(agree):
-        _ask_which_is_right(reading, "direction" if "raised_in" not in reading.used else "raised_in")
+        return stated * effect.abs().fillna(1)
+    elif is_sure and len(agree):
+        _ask_which_is_right(reading, role)
     return effect
 
 
 def _ask_which_is_right(reading: Reading, role: str) -> None:
-    measure = next((own for own in ("effect", "ratio") if own in reading.used), "direction")
-    one, other = (reading.title(reading.used.get(own, reading.used[role])) for own in (measure, role))
-    choices = {f"{other!r} is right": {measure: NONE}, f"{one!r} is right": {role: NONE}}
+    measure = next(own for own in ("effect", "ratio", "size", "direction") if own in reading.used)
+    one, other = reading.title(reading.used[measure]), reading.title(reading.used[role])
+    choices = {f"{other!r} is right": {measure.replace("size", "effect"): NONE}, f"{one!r} is right": {role: NONE}}
     reading.table.ask(f"{one!r} goes against {other!r}", choices)
 
 
@@ -117,10 +129,10 @@ def signed(effect: pd.Series | None, reading: Reading) -> tuple[pd.Series, pd.Se
         way, unchanged = said.map(WAYS).astype(float), said == NO
         of_title = comparison(describe(title)[1])
         if (groups != "").any():
-            stated[repr(title)] = way * _sides(groups, reading).mask(groups == "", 1)
-        elif any(map(reading.options.groups.side, of_title[2:])):  # "Change in controls"
+            stated["direction"] = way * _sides(groups, reading).mask(groups == "", 1)
+        elif any(map(reading.options.groups.side, of_title[2:])) or OF_CONTROLS.search(title):  # "Change in controls"
             reading.offered.append(of_title)
-            stated[repr(title)] = way * terms.settled(of_title, reading.options.groups.turn(of_title), reading)
+            stated["direction"] = way * terms.settled(of_title, reading.options.groups.turn(of_title), reading)
         elif effect is None or not ((effect < 0).any() or (reading.turns and not (way > 0).any())):
             effect = way if effect is None else way.fillna(np.nan if (way < 0).any() else 1) * effect.fillna(1)
         elif (way * effect < 0).any():  # bare words are relative to the contrast, as the effect is
@@ -128,15 +140,13 @@ def signed(effect: pd.Series | None, reading: Reading) -> tuple[pd.Series, pd.Se
         else:
             effect = effect.fillna(way)
     if "raised_in" in reading.used:
-        stated[repr(reading.title(reading.used["raised_in"]))] = _sides(
-            reading.labels(reading.used["raised_in"]), reading
-        )
-    for by, directions in stated.items():
-        effect = _set_beside(ones * np.nan if effect is None else effect, directions, by, reading)
+        stated["raised_in"] = _sides(reading.labels(reading.used["raised_in"]), reading)
+    for role, directions in stated.items():
+        effect = _set_beside(ones * np.nan if effect is None else effect, directions, role, reading)
     if not stated and (means := _means(reading)).size:
         is_clear = means.shape[1] == 2 and reading.options.groups.by_name().turn(Comparison("", "", *means))
         if is_clear or "size" in reading.used or not (reading.turns or reading.options.groups.positive):
             highest = means.eq(means.max(axis=1), axis=0)
             sides = _sides(highest.idxmax(axis=1).where(highest.sum(axis=1) == 1, ""), reading, means.columns)
-            effect = _set_beside(ones if effect is None else effect, sides, "the groups' means", reading, sure=False)
+            effect = _set_beside(ones if effect is None else effect, sides, "the groups' means", reading)
     return ones * np.nan if effect is None else effect, unchanged

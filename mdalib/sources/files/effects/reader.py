@@ -9,6 +9,7 @@ import pandas as pd
 from mdalib.evidence.columns import DECREASE, INCREASE
 from mdalib.sources.files.effects import orientation, terms, unused
 from mdalib.sources.files.effects.groups import WHO, Comparison
+from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.effects.reading import Reading
 from mdalib.sources.files.roles import NONE
 from mdalib.sources.files.signs import NO, NOTHING, WAYS, YES
@@ -18,8 +19,9 @@ ASSUMED = (
     "The table does not say which way its effects go, so above 0 is taken as raised in patients. "
     "If that is wrong, give positive='controls'."
 )
-_PREFERRED = re.compile(r"(?i)[pq]|.*individual|wi\..*")  # of a tool's several tests, the one that goes with its effect
-_CLASSES = ("group", "clas")  # as `header_key` has them
+_PREFERRED = re.compile(
+    r"[pPq]|(?i:.*individual|wi\..*)"
+)  # of a tool's several tests, the one that goes with its effect
 
 
 class Effects(NamedTuple):
@@ -40,14 +42,15 @@ def _find_columns(reading: Reading) -> None:
     term = reading.term(reading.used[measure]) if measure in reading.used else ""
     for role in ("se", "q", "p", "raised_in", "direction", "association"):
         places = reading.candidates(role, vague=role != "association" or not {"p", "q"} & set(reading.used))
+        places = places or (reading.candidates("log q") if role == "q" and role not in given else [])
         of_term = [place for place in places if reading.term(place) == term]
         best = [place for place in of_term if _PREFERRED.fullmatch(reading.title(place))] or of_term or places
         is_needed = role != "se" and (role != "p" or "q" not in reading.used)
         reading.use(role, best if is_needed or not best[1:] else [])
-        reading.account_for(places)
-    reading.account_for([place for place in reading.unused if term and reading.term(place) == term])
-    if "size" in reading.used and "raised_in" not in (*reading.used, *given):  # LEfSe's class, unless it is the rank
-        reading.use("raised_in", reading.titled(*_CLASSES[: 1 if reading.has_ranks() else 2])[:1])
+    of_term = [place for place in reading.unused if term and reading.term(place) == term]
+    reading.account_for([place for place in of_term if describe(reading.title(place))[0] != "mean"])
+    if "size" in reading.used and "raised_in" not in (*reading.used, *given):  # LEfSe's class
+        reading.use("raised_in", reading.titled("group", header_key("class"))[:1])
 
 
 def _as_written(reading: Reading) -> pd.Series | None:
@@ -88,18 +91,16 @@ def _turn(reading: Reading, has_numbers: bool) -> tuple[pd.Series | int, str]:
         return groups.turn(Comparison("")) or 1, f"Above 0 is raised in {WHO[groups.positive]}, as you say."
     turns = pd.DataFrame(reading.turns, index).replace(0, np.nan)
     sources, turn = " and ".join(reading.turns), turns.max(axis=1).astype(float).fillna(1)
-    doubt = None if (turn == -1).all() else unused.against_the_sign(reading, has_numbers and not reading.turns)
     if (turns.min(axis=1) < turns.max(axis=1)).any():
         reading.table.ask(f"{sources} disagree on the sign", groups.choices(Comparison("")))
-    elif doubt and "raised_in" not in reading.used:
-        choices, title = groups.choices(Comparison("")), doubt.removeprefix("the column ")
-        choices |= {"it names the group with more": {"raised_in": title[1:-1]}} if title != doubt else {}
-        reading.table.ask(f"{doubt} names the controls or the patients, so a change may be the controls'", choices)
+    elif (turn == -1).all():
+        return turn, f"Going by {sources}, above 0 is raised in controls, so the signs are turned round."
+    elif "raised_in" not in reading.used:
+        unused.against_the_sign(reading, has_numbers and not reading.turns)
     if not sources:
         return 1, ASSUMED if has_numbers or reading.diseases is None else ""
-    if (turn < 0).any():
-        return turn, f"Going by {sources}, above 0 can be raised in controls, and those signs are turned round."
-    return turn, f"Going by {sources}, above 0 is raised in patients."
+    others = ", but in some rows in controls, whose signs are turned round" if (turn < 0).any() else ""
+    return turn, f"Going by {sources}, above 0 is raised in patients{others}."
 
 
 def _check_adjusted(reading: Reading, rows: pd.DataFrame) -> None:
@@ -115,6 +116,7 @@ def _check_adjusted(reading: Reading, rows: pd.DataFrame) -> None:
 def _significant(reading: Reading, rows: pd.DataFrame, marked: pd.Series, unchanged: pd.Series) -> pd.Series:
     """Whether nothing speaks against a row. Records that are left out are accounted for."""
     test, is_measured = next((role for role in "qp" if role in reading.used), None), reading.has_numbers()
+    said = {*reading.used, *(role for role in "pq" if role in reading.options.columns)}
     against = {"left unmarked where others are marked": (marked == NOTHING) & marked.isin([YES, NO]).any()}
     against["marked as not associated"] = (marked == NO) | unchanged | (rows["effect"] == 0)
     if test:
@@ -122,11 +124,8 @@ def _significant(reading: Reading, rows: pd.DataFrame, marked: pd.Series, unchan
         against[f"{title!r} is not below {reading.options.threshold:g}"] = rows[test] >= reading.options.threshold
         # A tool leaves it empty where it made no test; a reviewer, where a paper gave none.
         against[f"{title!r} is missing"] = rows[test].isna() & (is_measured or test == "q")
-    elif is_measured and not {"direction", "association", "raised_in", "p", "q"} & {
-        *reading.used,
-        *reading.options.columns,
-    }:
-        choices = {"every row is a finding": {"q": NONE}} | reading.could_be("q")
+    elif is_measured and not (said & {"direction", "association", "raised_in", "p", "q"}):
+        choices = {"every row is a finding": {"q": NONE}} | reading.could_be("q") | reading.could_be("association")
         reading.table.ask("no column says which rows are significant", choices)
     significant = rows["tested"].copy()
     for reason, failed in against.items():
@@ -138,7 +137,7 @@ def _significant(reading: Reading, rows: pd.DataFrame, marked: pd.Series, unchan
 def effects(reading: Reading, features: pd.Series | None = None) -> Effects:
     """`features` tells the rows of one study's results apart. What is open is left in the table's questions."""
     reading.use("error", reading.titled("error") if reading.titled("metadata") else [])
-    reading.use("null", reading.titled("nullhypothesi"))  # MaAsLin3 tests against it, and not against 0
+    reading.use("null", reading.titled(header_key("null_hypothesis")))  # MaAsLin3 tests against it, and not against 0
     _find_columns(reading)
     if features is not None:
         unused.groupings(reading, features)

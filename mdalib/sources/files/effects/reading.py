@@ -9,18 +9,28 @@ from mdalib import text
 from mdalib.evidence.provenance import Ledger
 from mdalib.sources.files.effects.groups import Comparison, comparison
 from mdalib.sources.files.effects.headers import describe
-from mdalib.sources.files.roles import NONE, VAGUE, Options
+from mdalib.sources.files.roles import EFFECT_ROLES, NONE, VAGUE, Options
 from mdalib.sources.files.signs import NO, WAYS, sign
 from mdalib.tables.cells import as_text, each, header_key, is_missing, number
 from mdalib.tables.questions import Choices
 from mdalib.tables.sheets import Table
 
-HOLDS = {"q": "adjusted p-values", "p": "p-values", "raised_in": "the group with more", "association": "a verdict"}
+_HOLDS = {"q": "adjusted p-values", "p": "p-values", "raised_in": "the group with more", "association": "a verdict"}
 _FITS = {
-    "direction": lambda cell: number(cell) is None and sign(cell.split(" in ")[0]) in WAYS,
+    "direction": lambda cell: number(cell) is None and sign(cell.split(" ")[0]) in WAYS,
     "association": lambda cell: sign(cell) == NO or WAYS.get(sign(cell)) == -1,
-    "p": lambda cell: 0 < (number(cell) or 0) < 1,
+    "raised_in": lambda cell: not cell.lstrip("-")[:1].isdigit(),
+    **dict.fromkeys("pq", lambda cell: number(cell) == 0 or 0 < (number(cell.lstrip("<")) or 0) <= 1),
 }
+
+
+def _is_number(cell: str) -> bool:
+    return number(cell) is not None
+
+
+def holds(role: str) -> str:
+    """A role in plain words."""
+    return _HOLDS.get(role, f"the {role}")
 
 
 @dataclass
@@ -38,9 +48,6 @@ class Reading:
 
     def has_numbers(self) -> bool:
         return bool({"effect", "ratio", "size"} & set(self.used))
-
-    def has_ranks(self) -> bool:
-        return bool({"phylum", "order"} & set(map(header_key, self.table.header)))
 
     def title(self, place: int) -> str:
         return self.table.header[place] or f"column {place + 1}"
@@ -68,24 +75,26 @@ class Reading:
             return self.options.named(self.table.header, role)
         described = {place: describe(self.title(place)) for place in self.unused}
         found = {place: rest for place, (own, rest) in described.items() if own == role}
-        fits = _FITS.get(role, lambda cell: number(cell) is not None) if not found or role != "p" else number
-        sure = [place for place, rest in found.items() if not rest or any(map(fits, self.sample(place)))]
-        return sure or [
-            place for place in self.titled(*VAGUE.get(role, ()) * vague) if any(map(fits, self.sample(place)))
-        ]
+        sure = [place for place, rest in found.items() if not rest or self.fits(place, role)]
+        return sure or [place for place in self.titled(*VAGUE.get(role, ())) if vague and self.fits(place, role)]
+
+    def fits(self, place: int, role: str) -> bool:
+        return any(map(_FITS.get(role, _is_number), self.sample(place)))
 
     def use(self, role: str, places: list[int]) -> None:
         """Give a role to the one of these columns. The others count as accounted for."""
         if places[1:]:
             titles = text.in_a_list(repr(self.title(place)) for place in places[:8])
-            self.table.ask(f"{titles} could each hold {HOLDS.get(role, 'the ' + role)}", self.could_be(role, places))
+            self.table.ask(f"{titles} could each hold {holds(role)}", self.could_be(role, places))
         self.used |= {role: places[0]} if places else {}
         self.account_for(places)
 
     def could_be(self, role: str, places: list[int] | None = None) -> Choices:
-        """The choice of a column for a role; by default, among the unused ones."""
-        titles = map(self.title, self.unused if places is None else places)
-        return {f"{title!r} holds {HOLDS.get(role, 'the ' + role)}": {role: title} for title in titles}
+        """The choice of a column for a role; by default, among the unused ones that fit it."""
+        places = places or [place for place in self.unused if self.fits(place, role)]
+        header = self.table.header
+        titles = [self.title(at) if header.count(header[at]) == 1 else f"column {at + 1}" for at in places]
+        return {f"{title!r} holds {holds(role)}": {role: title} for title in titles}
 
     def account_for(self, places: list[int]) -> None:
         self.unused = [place for place in self.unused if place not in places]
@@ -104,8 +113,11 @@ class Reading:
         if column.dtype != float:
             column = each(column, _test_value if is_test else any_number)
         values = column.astype(float)
+        if describe(self.title(self.used[role]))[0] == "log q":
+            values = 10 ** -values.abs()
         wrong = column.map(lambda value: value is None) | (is_test & ((values < 0) | (values > 1)))
-        self.ask_about_cell(role, wrong, f"is no {role}, so correct it")
+        if role in EFFECT_ROLES:
+            self.ask_about_cell(role, wrong, f"is not a number{' from 0 to 1' * is_test}, so correct it")
         return values.mask(wrong)
 
 

@@ -8,10 +8,11 @@ import pandas as pd
 from mdalib import text
 from mdalib.errors import unknown
 from mdalib.sources.files.effects.groups import Comparison, comparison, side_of, versus
+from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.effects.reading import Reading
 from mdalib.tables.cells import header_key
 
-_TERMS = ("metadata", "term", "covariate", "variable", "predictor", "level", "numerator")
+_TERMS = ("metadata", "term", "covariate", "variable", "predictor", "parameter", "coefname", "numerator")
 
 
 def _as_typed(own: Comparison, group: str) -> Comparison:
@@ -52,7 +53,7 @@ def choose(found: list[Comparison], reading: Reading, are_numbers: bool = False)
     if turn is None and in_full and found[1:] and chosen.raised and not chosen.reference and not side_of(chosen.raised):
         turn = 1  # of several levels, the user has named the disease's
     if len(usable) != 1 or (left[1:] and not groups.given()):
-        _ask_which(left, found, reading)
+        _ask_which(left if usable else found, _against_controls(found, reading), reading)
     elif turn := settled(chosen, turn, reading):
         reading.turns[repr(chosen.name)] = turn
     return chosen
@@ -72,27 +73,24 @@ def settled(chosen: Comparison, turn: int | None, reading: Reading) -> int:
     return 1 if turn is None else turn
 
 
-def _ask_which(left: list[Comparison], found: list[Comparison], reading: Reading) -> None:
-    usable, choices = _against_controls(found, reading), {}
-    variables = list(dict.fromkeys(own.variable or own.name for own in left))
-    problem = f"the table has the terms {', '.join(map(repr, variables[:12]))}"
-    if not variables[1:] and not left[0].reference:
-        problem = f"the table has the groups {', '.join(map(repr, dict.fromkeys(own.raised for own in left[:12])))}"
-        if len(usable) < len(found):
-            healthy = next(own for own in usable if own.variable == left[0].variable)
-            problem = f"{healthy.raised!r} is not the reference, so refit with it as that, or take its own change"
-            left = [healthy]
-    for own in (own for own in left if own in usable):
-        term = {"term": own.name} if variables[1:] or own.reference else {}
-        turn = reading.options.groups.turn(own)
-        for case, options in reading.options.groups.choices(own).items():
-            if turn is None or own.reference or not own.raised:
-                case, options = (case, options) if turn is None else (f"{own.name!r} is the disease's term", {})
-            elif ("cases" in options) != (turn == 1):
-                continue
-            choices[f"{case} in {own.name!r}" if term and own.reference and options else case] = term | options
+def _ask_which(listed: list[Comparison], usable: list[Comparison], reading: Reading) -> None:
+    groups, choices = reading.options.groups, {}
+    variables = list(dict.fromkeys(own.variable or own.name for own in listed))
+    levels = list(dict.fromkeys(own.raised for own in listed))
+    if variables[1:] or listed[0].reference:
+        problem = f"the table has the terms {', '.join(map(repr, variables[:12]))}"
+    elif healthy := [own.raised for own in listed if not own.reference and groups.side(own.raised) == -1]:
+        problem = f"{healthy[0]!r} is not the reference, so the other levels are compared with other patients"
+    else:
+        problem = f"the table has the groups {', '.join(map(repr, levels[:12]))}, so name the patients with cases="
+    for own in sorted((own for own in listed if own in usable), key=lambda own: not groups.turn(own)):
+        if groups.turn(own) is not None:
+            choices[f"{own.name!r} is the one to read"] = {"term": own.name}
+        else:
+            ways = groups.choices(own).items()
+            choices |= {f"{own.name!r} is the one, and {case}": {"term": own.name} | way for case, way in ways}
     reading.table.ask(problem, choices)
-    reading.turns[repr(left[0].name)] = 0  # so that the sign is not asked for again
+    reading.turns[repr(listed[0].name)] = 0  # so that the sign is not asked for again
 
 
 def in_columns(reading: Reading, effects: list[int]) -> list[int]:
@@ -112,7 +110,8 @@ def in_rows(reading: Reading) -> None:
     """Keep the rows of the disease's term. A table of records keeps every comparison of patients with controls."""
     of_model, is_study = reading.titled(*_TERMS), reading.diseases is None
     contrasts = reading.titled("contrast", "comparison") if is_study else []
-    contrasts += [place for place in reading.unused if _holds_contrasts(reading.sample(place)[:20])]
+    unnamed = [place for place in reading.unused if describe(reading.title(place))[0] != "direction"]
+    contrasts += [place for place in unnamed if _holds_contrasts(reading.sample(place)[:20])]
     for place in dict.fromkeys([*of_model, *contrasts]):
         names, value = reading.labels(place), reading.titled("value")
         if is_maaslin := header_key(reading.title(place)) == "metadata" and bool(value):
