@@ -67,4 +67,4 @@ def how(option: str, value: str) -> str:
 
 def without_command_line(message: object) -> str:
     """A message for a widget, whose reader has no use for a command's options."""
-    return re.sub(r" \(on the command line, ('.*?'|\S*)\)", "", str(message))
+    return re.sub(r" \(on the command line, ('.*?'|[^)]*)\)", "", str(message))

@@ -108,6 +108,8 @@ def test_each_layout_gives_the_change_in_patients(read, content, options):
         ("taxon,effect,q / Dorea,1.5,0 / Rothia,0.4,0", "may be a ratio"),
         ("taxon,LDA,p / Dorea,2.5,0 / Rothia,3.4,0", "may be a ratio or a size"),
         ("Enriched in,taxon,LDA,p / PD,Dorea,3.5,0 / ,Rothia,3.1,0", "line 3: the row has a score but no group"),
+        ("taxon,comparison,logFC,q / Dorea,CD vs HC,1,0 / Dorea,UC vs HC,1,0", "term='UC vs HC'"),
+        ("taxon,log2FC,q,direction / Dorea,1,0,Lower in CD / Rothia,-1,0,Lower in CD", "goes against"),
         ("taxon,sample1,sample2 / Dorea,15,0", "Found no effects"),
     ],
 )
@@ -247,6 +249,22 @@ def test_what_is_open_stops_and_its_option_settles_it(read, content, message, op
     with pytest.raises(mda.UserError, match=message):
         read(content)
     assert hits_of(read(content, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"term": "dx"}, "has no terms"), ({"cases": "CD"}, "names no group"), ({"effect": "lgFC"}, "'logFC'")],
+)
+def test_an_option_that_names_nothing_is_refused(read, options, message):
+    with pytest.raises(mda.UserError, match=message):
+        read("taxon,logFC,q / Dorea,1,0", **options)
+
+
+def test_the_patients_choose_among_pairwise_tests(read):
+    terms = ("groupCD", "groupUC", "groupUC_groupCD")
+    content = f"taxon,{','.join(f'lfc_{own},q_{own}' for own in terms)} / Dorea,3,0,1,0,-2,0"
+    assert read(content, cases="UC")["effect"].item() == 1 and read(content, cases="CD")["effect"].item() == 3
+    assert read(content, cases="CD", controls="UC")["effect"].item() == 2
 
 
 def test_a_contrast_as_emmeans_writes_it():

@@ -87,19 +87,15 @@ def _not_found(sheet: Sheet, options: Options) -> UserError:
     for role, wanted in options.columns.items():
         if role != "disease" and text.fold(wanted) != NONE and not options.candidates(header, role):
             return unknown("column", wanted, header)
-    has_disease, has_microbe = options.candidates(header, "disease"), options.candidates(header, "microbe")
-    if has_disease:
-        example = "COLUMN" if header[0] else "column 1"
-        return UserError(
-            f"Found no microbe column in {sheet.label}, among {listed}; name it with {how('microbe', example)}."
-        )
-    if has_microbe or options.rank_columns(header):
-        advice = f"name it with {how('disease', 'COLUMN')}, or if the table is of one disease, add such a column"
-        return UserError(f"Found no disease column in {sheet.label}, among {listed}; {advice}.")
-    return UserError(
-        f"Found no disease and microbe columns in {sheet.label}, among {listed}; "
-        f"name them with {how('disease', 'COLUMN')} and microbe='COLUMN'."
-    )
+    has_microbe = options.candidates(header, "microbe") or options.rank_columns(header)
+    lacking = [
+        side for side, has in zip(NAMES, (options.candidates(header, "disease"), has_microbe), strict=True) if not has
+    ]
+    lacking = lacking or list(NAMES)
+    example = "COLUMN" if header[0] else "column 1"
+    advice = " and ".join(how(side, example if side == "microbe" else "COLUMN") for side in lacking)
+    advice += ", or if the table is of one disease, add such a column" * (lacking == ["disease"])
+    return UserError(f"Found no {' or '.join(lacking)} column in {sheet.label}, among {listed}; give {advice}.")
 
 
 def _parse(sheet: Sheet, name: str, options: Options, ledger: Ledger) -> Associations:

@@ -7,56 +7,49 @@ import pandas as pd
 from mdalib.evidence.associations import Associations
 from mdalib.evidence.columns import STANDARD
 from mdalib.evidence.provenance import Ledger
-from mdalib.names import lineages, taxa
+from mdalib.names import taxa
 from mdalib.names.ranks import LETTERS
 from mdalib.sources.files import columns, rows
+from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.effects.reader import effects
 from mdalib.sources.files.effects.reading import Reading
 from mdalib.sources.files.roles import NAMES, Options
-from mdalib.tables.cells import as_text, each, header_key
+from mdalib.tables.cells import as_text, each
 from mdalib.tables.sheets import Table
 
 
-def _is_ours(table: Table) -> bool:
-    """Whether we saved these records. Their directions are final, whatever the user's own columns beside them say."""
-    if not {*NAMES, "contrast"} <= set(table.header):
-        return {*NAMES, "strength", "studies_up"} <= set(table.header)  # a signature, or votes
-    made_here = table.body[table.header.index("contrast")].astype(str).str.startswith("contrast:").all()
-    return made_here or {"rank", "lineage", "taxid"} <= set(table.header)
+def _for_effects(table: Table, places: dict[str, int], options: Options) -> list[int]:
+    """The columns that may say which rows are findings, and in which direction.
 
-
-def _from_ranks(body: pd.DataFrame, ranks: dict[str, int]) -> pd.DataFrame:
-    """The microbe and its lineage, from a column for each rank."""
-    cells = pd.DataFrame({rank: each(body[place], as_text) for rank, place in ranks.items()})
-    if len(ranks) == 1:
-        return pd.DataFrame({"microbe": cells.iloc[:, 0]})
-    lineage = pd.Series([lineages.joined(row) for row in cells.to_dict("records")], body.index)
-    return pd.DataFrame({"microbe": each(lineage, taxa.last_name), "lineage": lineage})
+    In a table that we saved, that is settled, whatever the user's own columns beside it say.
+    """
+    header = table.header
+    free = [place for place in options.free(header) if place not in places.values() or place == places.get("contrast")]
+    is_votes = {*NAMES, "strength", "studies_up"} <= set(header)
+    is_records = NAMES in (tuple(header[:2]), tuple(header[1:3])) and "contrast" in header
+    if is_records and not {"rank", "lineage", "taxid"} <= set(header):
+        is_records = table.body[header.index("contrast")].astype(str).str.startswith("contrast:").all()
+    if (is_votes or is_records) and "direction" in header:
+        return [place for place in free if header[place].casefold() in ("direction", "significant", "associated")]
+    return [place for place in free if not (is_records and describe(header[place])[0] in ("p", "q"))]
 
 
 def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associations:
     """The records of a table whose header names a disease and a microbe column."""
     places = options.places(table)
-    for place in (place for place in options.free(table.header) if header_key(table.header[place]) == "rank"):
-        if (
-            each(table.body[place], lambda cell: str(cell).casefold() in LETTERS).any()
-            and "rank" not in options.columns
-        ):
-            places.setdefault("rank", place)
+    if "rank" in places and not each(table.body[places["rank"]], lambda cell: str(cell).casefold() in LETTERS).any():
+        del places["rank"]  # it is a place in a list
     records = pd.DataFrame({side: each(table.body[places[side]], as_text) for side in NAMES if side in places})
     if "microbe" not in places:
         ranks = options.rank_columns(table.header)
-        records, places = records.join(_from_ranks(table.body, ranks)), places | ranks
+        records["microbe"], places = rows.from_ranks(table, ranks), places | ranks
+        if len(ranks) > 1:
+            records["microbe"], records["lineage"] = each(records["microbe"], taxa.last_name), records["microbe"]
     lines = rows.record_lines(table, records, options, ledger)
     table, records = replace(table, body=table.body.loc[lines]), records.loc[lines]
     if records.empty:
         raise table.error(table.line, "there is a header but no record under it.")
-    free = [
-        place for place in options.free(table.header) if place not in places.values() or place == places.get("contrast")
-    ]
-    if _is_ours(table):
-        free = [place for place in free if table.header[place].casefold() in ("direction", "significant", "associated")]
-    found = effects(Reading(table, options, ledger, free, records["disease"]))
+    found = effects(Reading(table, options, ledger, _for_effects(table, places, options), records["disease"]))
     if found.is_turned:  # "HC vs CD" would no longer describe the records, so it stays as the user's own column
         places.pop("contrast", None)
     places |= found.places

@@ -27,7 +27,7 @@ HEADERS = {
     "source": "source, database",
     "host": "host, host species, host species name",
     "contrast": "contrast",
-    "rank": "taxonomic rank, tax rank name",
+    "rank": "taxonomic rank, tax rank name, rank",
     "lineage": "lineage, taxonomy",
     "taxid": "taxid, taxon id, ncbi taxid, ncbi taxonomy id, ncbi id, microbe ncbi tax id",
     "disease_id": "disease id, mesh id, disease mesh id",

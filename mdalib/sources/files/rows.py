@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from mdalib.evidence.provenance import Ledger
-from mdalib.names import lists
+from mdalib.names import lineages, lists
 from mdalib.sources.files.roles import NAMES, NONE, ROW_NUMBERS, TOTAL, Options
 from mdalib.sources.vocabulary import one_spelling
 from mdalib.tables.cells import as_text, each
@@ -31,6 +31,14 @@ def has_row_names(sheet: Sheet, top: int, options: Options) -> bool:
         choices = {"the first only numbers the rows": {"row_names": "yes"}, "it does not": {"row_names": "no"}}
         raise OpenQuestions(sheet.label, [Question("each row has one cell more than the header", choices)])
     return True
+
+
+def from_ranks(table: Table, ranks: dict[str, int]) -> pd.Series:
+    """Each row's lineage, from a column for each rank; or its name, if there is one such column."""
+    cells = pd.DataFrame({rank: each(table.body[place], as_text) for rank, place in ranks.items()})
+    if len(ranks) == 1:
+        return cells.iloc[:, 0]
+    return pd.Series([lineages.joined(row) for row in cells.replace("NA", "").to_dict("records")], cells.index)
 
 
 def record_lines(table: Table, names: pd.DataFrame, options: Options, ledger: Ledger) -> pd.Index:

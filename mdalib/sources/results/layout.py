@@ -5,10 +5,11 @@ import re
 import pandas as pd
 
 from mdalib.errors import UserError, how
-from mdalib.names import lineages, taxa
+from mdalib.names import taxa
 from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.reader import one_sheet
 from mdalib.sources.files.roles import EFFECT_ROLES, RANK_HEADERS, Options
+from mdalib.sources.files.rows import from_ranks
 from mdalib.tables.cells import as_text, each, header_key, number
 from mdalib.tables.sheets import Sheet, Table
 
@@ -55,45 +56,53 @@ def table(sheets: dict[str, Sheet], options: Options, is_chosen: bool) -> Table:
     return Sheet(sheet.label, lambda: iter(results)).table(0)
 
 
-def _has_taxa(cells: pd.Series) -> bool:
-    return any(taxa.resolve(cell).taxon for cell in cells.unique()[:50] if number(cell) is None)
+def _with_taxa(table: Table, places: list[int]) -> list[int]:
+    samples = {place: map(as_text, table.body[place].dropna().unique()[:50]) for place in places}
+    return [
+        place for place in places if any(taxa.resolve(cell).taxon for cell in samples[place] if not cell.isdecimal())
+    ]
+
+
+def _check_numbers(table: Table, place: int, given: pd.Series) -> None:
+    """Numbers are NCBI's only under a header that says so, and if they do not just count the rows."""
+    title, names = table.header[place] or f"column {place + 1}", given.unique()[:200]
+    numbers = [int(name) for name in names if name.isdecimal()]
+    are_ids = header_key(title) in ("taxon", "microbe", "given") and max(numbers, default=0) > 2 * len(given)
+    if 2 * len(numbers) > len(names) and not are_ids:
+        problem = f"{title!r} holds numbers, and an OTU's number does not say which taxon it is, so add the taxa"
+        table.ask(problem, {"they are NCBI's identifiers": {"taxid": title}})
 
 
 def names(table: Table, options: Options) -> tuple[pd.DataFrame, list[int], list[int]]:
     """Each row's name as `given`, and any `feature` that identifies it; the names' columns; and the other columns."""
-    header, free = table.header, options.free(table.header)
-    chosen = [
-        place for role in ("microbe", "taxid") if role in options.columns for place in options.named(header, role)
-    ]
-    named, ranks = options.candidates(header, "microbe"), options.rank_columns(header)
-    lineage, ids = options.candidates(header, "lineage"), options.candidates(header, "taxid")
+    header, free, ranks = table.header, options.free(table.header), options.rank_columns(table.header)
+    named, lineage, ids = (options.candidates(header, role) for role in ("microbe", "lineage", "taxid"))
     features = [place for place in free if _FEATURE.fullmatch(header_key(header[place])) and place not in ids]
-    likely = chosen or [*lineage, *named, *ranks.values(), *features, *ids]
-    cells = {place: each(table.body[place], as_text) for place in {*likely, *features}}
-    if len(ranks) > 1 and not lineage and not chosen:
-        by_rank = pd.DataFrame({rank: cells[at].replace("NA", "") for rank, at in ranks.items()}).to_dict("records")
-        given, origin = pd.Series([lineages.joined(row) for row in by_rank], table.body.index), list(ranks.values())
-        if named:  # a species beside the ranks down to its genus
-            given = given.mask(cells[named[0]].str.fullmatch(r"[A-Z][a-z]+[ _][a-z]{3,}").astype(bool), cells[named[0]])
-    else:  # an ASV's identifier often has the best header, and its taxon another
-        origin = [place for place in likely if _has_taxa(cells[place])][:1]
-        others = [place for place in free if not (chosen or origin or describe(header[place])[0])]
-        cells |= {place: each(table.body[place], as_text) for place in others}
-        origin = origin or [place for place in others if _has_taxa(cells[place])] or (chosen or ids or likely)[:1]
-        if not origin:
-            raise table.error(table.line, f"there is no column of taxa; name it with {how('microbe', 'COLUMN')}.")
-        place = origin[0]
-        given = cells[place].str.cat([cells[at] for at in origin[1:]], ";") if origin[1:] else cells[place]  # a lineage
-        numbers = [int(cell) for cell in given.unique()[:200] if cell.isdecimal()]
-        is_named = header_key(header[place]) in ("taxon", "microbe", "given") and max(numbers, default=0) > 2 * len(
-            given
+    likely = [*lineage, *named, *ranks.values(), *features, *ids]
+    if "microbe" in options.columns:
+        origin = options.named(header, "microbe")
+    elif len(ranks) > 1 and not lineage:
+        origin = list(ranks.values())
+    else:  # an ASV's identifier often has the best header, and its taxon another, or several such as "Rank6"
+        others = [place for place in free if not describe(header[place])[0]]
+        origin = _with_taxa(table, likely)[:1] or _with_taxa(table, others) or (ids or likely)[:1]
+    if not origin:
+        raise table.error(table.line, f"there is no column of taxa; name it with {how('microbe', 'COLUMN')}.")
+
+    features = [place for place in [*features, *named] if place not in origin]
+    cells = {place: each(table.body[place], as_text) for place in {*origin, *features[:1], *named}}
+    if origin == list(ranks.values()) and origin[1:]:
+        given = from_ranks(table, ranks)
+        for place in named[:1]:  # a species beside the ranks down to its genus
+            given = given.mask(cells[place].str.fullmatch(r"[A-Z][a-z]+[ _][a-z]{3,}").astype(bool), cells[place])
+    else:
+        given = (
+            cells[origin[0]].str.cat([cells[place] for place in origin[1:]], ";") if origin[1:] else cells[origin[0]]
         )
-        if 2 * len(numbers) > min(given.nunique(), 200) and place not in ids and not is_named:
-            title = header[place] or f"column {place + 1}"
-            problem = f"{title!r} holds numbers, and an OTU's number does not say which taxon it is, so add the taxa"
-            table.ask(problem, {"they are NCBI's identifiers": {"taxid": title}})
-    feature = [place for place in [*features, *named] if place not in origin and place in cells]
-    found = pd.DataFrame({"given": given} | ({"feature": cells[feature[0]]} if feature else {}))
-    of_taxa = {*likely, *features, *origin, *(at for at in free if header_key(header[at]) in RANK_HEADERS)}
-    classes = {at for at in free if header[at].casefold() == "class" and not ranks}  # LEfSe's groups
-    return found, origin, [place for place in free if place not in of_taxa - classes]
+    if origin[0] not in ids:
+        _check_numbers(table, origin[0], given)
+    found = pd.DataFrame({"given": given} | ({"feature": cells[features[0]]} if features else {}))
+    ranked = [place for place in free if header_key(header[place]) in RANK_HEADERS]
+    if not ranks:  # then "Class" is LEfSe's group
+        ranked = [place for place in ranked if header[place].casefold() != "class"]
+    return found, origin, [place for place in free if place not in (*likely, *origin, *ranked)]

@@ -65,7 +65,7 @@ def split_term(term: str) -> tuple[str, str]:
     """The variable and the level that R ran together, as in "diagnosisCD". The level is empty if none shows."""
     if apart := re.fullmatch(r"(.+?)(?:::|\[T\.)(.+?)]?", term):  # as QIIME 2 and statsmodels write them
         return apart[1], apart[2]
-    splits = [(term[:start], term[start:]) for start in range(min(len(term), 60))]
+    splits = [(term[:start], term[start:]) for start, first in enumerate(term[:60]) if first.isalnum()]
     for variable, level in splits[1:]:  # "CRCno"
         if level.casefold() in ANSWERS and (side_of(variable.rstrip("_. ")) or OF_CONTROLS.search(variable)):
             return variable.rstrip("_. "), level

@@ -31,6 +31,8 @@ def _side_of_each(named: list[str], reading: Reading, disease: str = "") -> dict
     reading.offered += [Comparison(name, raised=name) for name in named]
     if cases := [name for name in named if text.fold(name) in (text.fold(groups.cases or ""), text.fold(disease))]:
         return {name: -1 if groups.side(name) == -1 or len(named) == 2 else 0 for name in named} | {cases[0]: 1}
+    if not groups.given() and set(map(side_of, named)) == {-1}:  # the controls, however they are spelt
+        return dict.fromkeys(named, -1)
     if named[2:]:
         choices = {f"{name!r} is the patients": {"cases": name} for name in named if side_of(name) != -1}
         reading.table.ask(f"the table has the groups {', '.join(map(repr, named[:12]))}", choices)
@@ -100,11 +102,16 @@ def _set_beside(effect: pd.Series, stated: pd.Series, role: str, reading: Readin
     """The effects, given the directions in patients that the table states. They show which way the effects go."""
     agree = (np.sign(effect) * stated).replace(0, np.nan).dropna()
     share = np.average(agree > 0, weights=effect[agree.index].abs().rank()) if len(agree) else 0.5
-    is_size, is_signed, is_sure = "size" in reading.used, (effect < 0).any(), role in reading.used
+    is_size = "size" in reading.used or not {"effect", "ratio", "direction"} & set(reading.used)
+    is_signed, is_sure = (effect < 0).any(), role in reading.used
     if not is_size and max(share, 1 - share) >= (CLEAR if is_signed and not is_sure else 1 - 1e-9):
         reading.turns[repr(reading.title(reading.used[role])) if is_sure else role] = 1 if share > 0.5 else -1
     elif (is_size or not is_signed) and (len(agree) or is_sure):  # the effects are only sizes
-        if is_size and role == "raised_in" and (blank := stated.isna() & effect.notna() & stated.notna().any()).any():
+        if (
+            role == "raised_in"
+            and "size" in reading.used
+            and (blank := stated.isna() & effect.notna() & stated.notna().any()).any()
+        ):
             reading.table.ask("the row has a score but no group; fill it in.", line=blank.idxmax())
         reading.turns, reading.is_stated = {}, True
         return stated * effect.abs().fillna(1)
