@@ -25,11 +25,7 @@ class QuestionMenus(ipw.VBox):
 
     def _show(self, menus: dict[str, ipw.Dropdown]) -> None:
         self.menus = menus
-        self.children = [
-            part
-            for problem, menu in menus.items()
-            for part in (ipw.HTML(markup.page(markup.words(problem, "span"))), menu)
-        ]
+        self.children = [part for problem, menu in menus.items() for part in (_label(problem), menu)]
 
     def clear(self) -> None:
         self._show({})
@@ -52,6 +48,10 @@ class QuestionMenus(ipw.VBox):
             return markup.words(error, "b")  # a menu cannot settle all of it
         in_code = f"<details><summary>The same, as options for a script</summary>{markup.words(error)}</details>"
         return markup.words(f"We cannot read {error.label} yet. Please choose in the menus above.", "b") + in_code
+
+
+def _label(problem: str) -> ipw.HTML:
+    return ipw.HTML(f'<span class="mathjax_ignore tex2jax_ignore">{markup.words(problem, "span")}</span>')
 
 
 def _as_sentence(words: str) -> str:

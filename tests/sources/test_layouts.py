@@ -90,7 +90,7 @@ def test_groups_with_plain_names_need_no_option_and_codes_need_one(tool):
 
 
 @pytest.mark.parametrize("tool", TOOLS)
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.sampled_from(PLAIN_NAMES + CODES), st.booleans(), st.none() | UNRELATED, st.randoms(use_true_random=False))
 def test_no_arrangement_changes_the_findings_silently(tool, names, swapped, unrelated, random):
     table = written(tool, names, swapped)

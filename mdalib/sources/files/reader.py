@@ -167,8 +167,14 @@ def read(
         Whether a matrix's rows are "diseases" or "microbes".
     threshold : float or str, default 0.05
         A row with a q-value or p-value is kept if that is below this.
-    term, cases, controls, positive : str, optional
-        Which comparison to read, and which way its effects go, as for `read_results`.
+    term : str, optional
+        Which of a model's terms is the disease.
+    cases : str, optional
+        The name of the patients' group, where the names do not say.
+    controls : str, optional
+        The name of the controls' group.
+    positive : str, optional
+        "cases" or "controls": in which group an effect above 0 is raised.
     lists : str, optional
         The mark between several names in one cell, or "none".
     dash : str, optional
