@@ -21,7 +21,7 @@ test: .venv/ready-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python tests/quick_notebooks.py .venv/notebooks
-	$(BIN)/pytest -q -n 2 --dist loadfile --nbval-lax --nbval-current-env tests .venv/notebooks
+	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder --nbval-lax --nbval-current-env tests .venv/notebooks
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

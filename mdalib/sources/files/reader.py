@@ -61,7 +61,9 @@ def one_sheet(sheets: dict[str, Sheet], options: Options, name: str, holds_table
     tables = [title for title, sheet in sheets.items() if holds_table(sheet, options)] if len(sheets) > 1 else []
     if len(tables) > 1:
         choices = {f"{title!r} is the one to read": {"sheet": title} for title in tables}
-        raise OpenQuestions(name, [Question(f"there are tables on the sheets {', '.join(map(repr, tables))}", choices)])
+        raise OpenQuestions(
+            name, [Question(f"the file has tables on the sheets {', '.join(map(repr, tables))}", choices)]
+        )
     return next(iter(tables or sheets))
 
 
