@@ -22,7 +22,7 @@ from mdalib.names import sites
 from mdalib.sources import catalogue
 from mdalib.sources.measured import cohorts_for
 from mdalib.style import plain
-from mdalib.tables import files
+from mdalib.tables import files, qiime2
 from mdalib.widgets import markup
 
 T = TypeVar("T")
@@ -79,7 +79,8 @@ class Report:
         _check_injected()
         self.effort, self.seed = checked_effort(effort), whole_number("seed", seed, 0)
         self._home, self._named = Path(str(output_dir), name), bool(dataset)
-        path = files.checked(str(file).partition("::")[0]) if isinstance(file, str | Path) else None
+        path = Path(str(file).partition("::")[0]).expanduser() if isinstance(file, str | Path) else None
+        path = path and files.checked(path / qiime2.EFFECTS if path.is_dir() else path)
         self._file = {path.name: downloads.sha256(path)} if path else {}
         self._first = catalogue.dataset(dataset, default)
         self.data = self._first

@@ -9,7 +9,8 @@ import pandas as pd
 from mdalib.errors import UserError
 from mdalib.limits import check_bytes, check_table
 
-_SLICES = {"lfc_slice.csv": "lfc_", "se_slice.csv": "se_", "p_val_slice.csv": "p_", "q_val_slice.csv": "q_"}
+EFFECTS = "lfc_slice.csv"
+_SLICES = {EFFECTS: "lfc_", "se_slice.csv": "se_", "p_val_slice.csv": "p_", "q_val_slice.csv": "q_"}
 
 
 def holds_slices(path: Path) -> bool:
@@ -32,7 +33,7 @@ def joined_slices(path: Path, most_rows: int) -> pd.DataFrame:
     """A row for each feature, with columns such as `lfc_GroupCD` and `q_GroupCD`."""
     try:
         contents, slices = _contents(path), []
-        if not {"lfc_slice.csv", "q_val_slice.csv"} <= set(contents):
+        if not {EFFECTS, "q_val_slice.csv"} <= set(contents):
             raise UserError(
                 f"{path.name} lacks ANCOM-BC's lfc_slice.csv or q_val_slice.csv; give a table, or the .qza."
             )

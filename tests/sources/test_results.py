@@ -324,8 +324,9 @@ def test_our_own_table_reads_back_the_same(read, tmp_path, suffix):
     assert compared["verdict"].tolist() == ["replicates", "contradicts"]
 
 
-def test_qiime2s_artifact_and_its_folder(public):
+def test_qiime2s_artifact_and_its_folder(public, tmp_path):
     folder = public("results/qiime2/ancombc.qza").parent
+    assert mda.Report("15", "simulated", 0, tmp_path, "quick", file=f"{folder}::cases=P").folder.parent == tmp_path
     lfc, q = (pd.read_csv(folder / f"{name}_slice.csv")["GroupP"] for name in ("lfc", "q_val"))
     for path in (folder, folder / "ancombc.qza", folder / "lfc_slice.csv"):
         found = mda.read_results(path, cases="P")
