@@ -60,6 +60,10 @@ def each(column: pd.Series, read: Callable[[Any], object]) -> pd.Series:
     return pd.Series(pd.Series(map(read, [*cells, ""]), dtype=object).to_numpy()[codes], column.index, dtype=object)
 
 
+def has_lists(column: pd.Series) -> bool:
+    return column.dtype == object and column.map(pd.api.types.is_list_like).any()
+
+
 def as_written(column: pd.Series) -> pd.Series:
     """A file's column as numbers, if that loses nothing; as text if it has a word, a "007" or a "1,234"."""
     filled = [cell for cell in column.unique() if not is_missing(cell)]

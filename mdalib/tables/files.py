@@ -122,13 +122,17 @@ def _unmerged(page: Any) -> list[list]:
     return rows
 
 
+def _check_unpacked(path: Path, size: int) -> None:
+    if size > MOST_UNPACKED:
+        raise UserError(f"{path.name} unpacks to more than the limit of {MOST_UNPACKED / 1e9:.0f} GB.")
+
+
 def _workbook(path: Path, sheet: str | None, most_rows: int) -> dict[str, Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as packed:
-            if sum(member.file_size for member in packed.infolist()) > MOST_UNPACKED:
-                raise UserError(f"{path.name} unpacks to more than the limit of {MOST_UNPACKED / 1e9:.0f} GB.")
+            _check_unpacked(path, sum(member.file_size for member in packed.infolist()))
     found = {}
     try:
         with CalamineWorkbook.from_path(path) as book:
@@ -147,26 +151,35 @@ def _workbook(path: Path, sheet: str | None, most_rows: int) -> dict[str, Sheet]
     return found
 
 
-def _check_text(path: Path, metadata: Any, most_rows: int) -> None:
-    """Parquet stores a repeated text once, so its length is summed before any is written out."""
+def _characters(column: Any) -> int:
+    """The length of all the text in a column of Arrow's, without writing out what it stores once."""
     import pyarrow.compute
+
+    if pyarrow.types.is_struct(column.type):
+        return sum(map(_characters, column.flatten()))
+    if pyarrow.types.is_nested(column.type):
+        return _characters(column.values)
+    if pyarrow.types.is_dictionary(column.type):
+        return pyarrow.compute.binary_length(column.dictionary).take(column.indices).sum().as_py() or 0
+    return 0 if pyarrow.types.is_primitive(column.type) else pyarrow.compute.binary_length(column).sum().as_py() or 0
+
+
+def _check_parquet(path: Path, most_rows: int) -> None:
+    """Parquet stores a repeated text once, so its length is summed before any is written out."""
     import pyarrow.parquet
 
+    metadata = pyarrow.parquet.read_metadata(path)
     groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
     chunks = [group.column(place) for group in groups for place in range(metadata.num_columns)]
     texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
-    check_table(path.name, most_rows, metadata.num_rows, sum(chunk.num_values for chunk in chunks))
-    check_table(path.name, most_rows, 0, characters=sum(chunk.total_uncompressed_size for chunk in texts))
+    cells, stored = sum(chunk.num_values for chunk in chunks), sum(chunk.total_uncompressed_size for chunk in texts)
+    check_table(path.name, most_rows, metadata.num_rows, cells, stored)
+    _check_unpacked(path, sum(group.total_byte_size for group in groups))
     coded = list({chunk.path_in_schema for chunk in texts if chunk.has_dictionary_page})
     characters = 0
     with pyarrow.parquet.ParquetFile(path, read_dictionary=coded) as file:
         for batch in file.iter_batches(1024, columns=list({chunk.path_in_schema for chunk in texts})):
-            for column in batch.columns:
-                if pyarrow.types.is_nested(column.type):
-                    raise UserError(f"{path.name} has lists in its cells; give each item a row of its own.")
-                is_coded = pyarrow.types.is_dictionary(column.type)
-                lengths = pyarrow.compute.binary_length(column.dictionary if is_coded else column)
-                characters += (lengths.take(column.indices) if is_coded else lengths).sum().as_py() or 0
+            characters += sum(map(_characters, batch.columns))
             check_table(path.name, most_rows, 0, characters=characters)
 
 
@@ -174,7 +187,7 @@ def _parquet(path: Path, most_rows: int) -> Sheet:
     import pyarrow.parquet
 
     try:
-        _check_text(path, pyarrow.parquet.read_metadata(path), most_rows)
+        _check_parquet(path, most_rows)
         return from_frame(pyarrow.parquet.read_table(path, use_pandas_metadata=True).to_pandas(), path.name)
     except pyarrow.ArrowException as error:
         raise UserError(f"{path.name} cannot be opened as Parquet ({error}); save it again.") from None

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mdalib.errors import UserError, how
-from mdalib.tables.cells import as_text
+from mdalib.tables.cells import as_text, has_lists
 from mdalib.tables.questions import Choices, OpenQuestions, Question
 
 TOP = 50  # how far down a header is looked for
@@ -26,6 +26,14 @@ class Table:
     is_text: bool = True
     remarks: list[str] = field(default_factory=list)  # its titles and footnotes
     questions: list[Question] = field(default_factory=list)
+
+    def title(self, place: int) -> str:
+        """A column's header, or else its number."""
+        return self.header[place] or f"column {place + 1}"
+
+    def plain(self, places: Iterable[int]) -> list[int]:
+        """These columns, but for a DataFrame's columns of lists, which can only be carried along."""
+        return [place for place in places if self.is_text or not has_lists(self.body[place])]
 
     def ask(self, problem: str, choices: Choices | None = None, line: int | None = None) -> None:
         """Note what the user must settle, and go on reading, so that one message can list it all."""
@@ -76,7 +84,7 @@ class Sheet:
             yield from self.scan(line, places)
         elif self.frame is not None:
             columns = [self.frame.iloc[line - 1 :, place].dropna() for place in places]
-            if any(column.dtype == object and column.map(pd.api.types.is_list_like).any() for column in columns):
+            if any(map(has_lists, columns)):
                 raise UserError(f"{self.label} has lists of names in its cells; give each a row, with its `explode`.")
             yield [column.unique() for column in columns]
         else:

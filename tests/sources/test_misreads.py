@@ -379,6 +379,20 @@ def test_a_saved_signature_keeps_its_directions(tmp_path):
         assert signed(mda.read(tmp_path / "saved.csv")) == "Blautia Dorea+ Rothia-"
 
 
+def test_a_column_of_lists_is_carried_along(tmp_path):
+    frame = pd.DataFrame({"disease": "IBD", "microbe": ["Dorea", "Rothia"], "logFC": [1, -1], "q": 0.01})
+    frame = frame.assign(tags=[["a", "b"], ["c"]], about=[{"by": "x", "n": 1}] * 2)
+    frame.to_parquet(tmp_path / "lists.parquet")
+    for source in (frame, tmp_path / "lists.parquet"):
+        data = mda.read(source)
+        assert signed(data) == "Dorea+ Rothia-" and list(map(list, data.records["tags"])) == [["a", "b"], ["c"]]
+        assert mda.read_results(source)["direction"].tolist() == ["increase", "decrease"]
+
+
+def test_a_column_that_is_named_as_the_rank_is_used(read):
+    assert "rank from 'lvl'" in read("disease,microbe,lvl / IBD,Bug one,OTU", rank="lvl").understood
+
+
 def test_one_message_lists_all_that_is_open(read):
     content = "Disease,Taxon,year,p,BY,ok / IBD,Dorea,soon,0.01,0.02,yes / IBD,NA,2020,0.01,0.02,yes"
     content += " / Asthma; IBD,Rothia,2020,0.01,0.03,no"

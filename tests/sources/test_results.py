@@ -324,6 +324,18 @@ def test_our_own_table_reads_back_the_same(read, tmp_path, suffix):
     assert compared["verdict"].tolist() == ["replicates", "contradicts"]
 
 
+def test_a_saved_table_whose_signs_were_edited_apart_is_refused(read):
+    with pytest.raises(mda.UserError, match="disagree"):
+        read("given,effect,q,direction,hit / Dorea,-1,0.01,increase,True / Rothia,-1,0.01,decrease,True")
+
+
+def test_a_parquet_file_has_a_limit_once_unpacked(tmp_path, monkeypatch):
+    pd.DataFrame({"taxon": "Dorea", "log2FC": np.arange(500.0), "q": 0.5}).to_parquet(tmp_path / "t.parquet")
+    monkeypatch.setattr("mdalib.tables.files.MOST_UNPACKED", 1000)
+    with pytest.raises(mda.UserError, match="unpacks to more than"):
+        mda.read_results(tmp_path / "t.parquet")
+
+
 def test_qiime2s_artifact_and_its_folder(public, tmp_path):
     folder = public("results/qiime2/ancombc.qza").parent
     assert mda.Report("15", "simulated", 0, tmp_path, "quick", file=f"{folder}::cases=P").folder.parent == tmp_path

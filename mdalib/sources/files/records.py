@@ -14,7 +14,7 @@ from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.effects.reader import effects
 from mdalib.sources.files.effects.reading import Reading
 from mdalib.sources.files.roles import NAMES, Options
-from mdalib.tables.cells import as_text, each
+from mdalib.tables.cells import as_text, each, header_key
 from mdalib.tables.sheets import Table
 
 
@@ -24,7 +24,11 @@ def _for_effects(table: Table, places: dict[str, int], options: Options) -> list
     In a table that we saved, that is settled, whatever the user's own columns beside it say.
     """
     header = table.header
-    free = [place for place in options.free(header) if place not in places.values() or place == places.get("contrast")]
+    free = [
+        place
+        for place in table.plain(options.free(header))
+        if place not in places.values() or place == places.get("contrast")
+    ]
     is_votes = {*NAMES, "strength", "studies_up"} <= set(header)
     is_records = NAMES in (tuple(header[:2]), tuple(header[1:3])) and "contrast" in header
     if is_records and not {"rank", "lineage", "taxid"} <= set(header):
@@ -37,7 +41,8 @@ def _for_effects(table: Table, places: dict[str, int], options: Options) -> list
 def parse(table: Table, name: str, options: Options, ledger: Ledger) -> Associations:
     """The records of a table whose header names a disease and a microbe column."""
     places = options.places(table)
-    if "rank" in places and not each(table.body[places["rank"]], lambda cell: str(cell).casefold() in LETTERS).any():
+    is_vague = "rank" in places and "rank" not in options.columns and header_key(table.header[places["rank"]]) == "rank"
+    if is_vague and not each(table.body[places["rank"]], lambda cell: str(cell).casefold() in LETTERS).any():
         del places["rank"]  # it is a place in a list
     records = pd.DataFrame({side: each(table.body[places[side]], as_text) for side in NAMES if side in places})
     if "microbe" not in places:

@@ -65,7 +65,7 @@ def _with_taxa(table: Table, places: list[int]) -> list[int]:
 
 def _check_numbers(table: Table, place: int, given: pd.Series) -> None:
     """Numbers are NCBI's only under a header that says so, and if they do not just count the rows."""
-    title, names = table.header[place] or f"column {place + 1}", given.unique()[:200]
+    title, names = table.title(place), given.unique()[:200]
     numbers = [int(name) for name in names if name.isdecimal()]
     are_ids = header_key(title) in ("taxon", "microbe", "given") and max(numbers, default=0) > 2 * len(given)
     if 2 * len(numbers) > len(names) and not are_ids:
@@ -75,7 +75,7 @@ def _check_numbers(table: Table, place: int, given: pd.Series) -> None:
 
 def names(table: Table, options: Options) -> tuple[pd.DataFrame, list[int], list[int]]:
     """Each row's name as `given`, and any `feature` that identifies it; the names' columns; and the other columns."""
-    header, free, ranks = table.header, options.free(table.header), options.rank_columns(table.header)
+    header, free, ranks = table.header, table.plain(options.free(table.header)), options.rank_columns(table.header)
     named, lineage, ids = (options.candidates(header, role) for role in ("microbe", "lineage", "taxid"))
     features = [place for place in free if _FEATURE.fullmatch(header_key(header[place])) and place not in ids]
     likely = [*lineage, *named, *ranks.values(), *features, *ids]

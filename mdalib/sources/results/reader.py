@@ -41,6 +41,13 @@ def _best_model(rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
     return rows[~repeats].sort_index()
 
 
+def _consistent(results: pd.DataFrame) -> pd.DataFrame:
+    """Results that were read earlier, unless an edit has since turned one of their two signs."""
+    if (results["effect"] * results["direction"].map(WAYS).astype(float) < 0).any():
+        raise UserError("The results' `effect` and `direction` disagree; to turn them round, read them with positive=.")
+    return results
+
+
 def _as_saved(table: Table) -> pd.DataFrame:
     """A table that `read_results` or `compare` gave, with its hits as they were."""
     cells = table.body.set_axis(table.header, axis=1)
@@ -52,12 +59,13 @@ def _as_saved(table: Table) -> pd.DataFrame:
         rows[name] = each(cells[name], any_number).astype(float) if name in cells else np.nan
     for name in ("hit", "tested"):
         rows[name] = each(cells[name], sign) == YES if name in cells else True
-    return rows
+    return _consistent(rows)
 
 
 def _result_lines(table: Table, names: pd.Series, origin: list[int], options: Options, ledger: Ledger) -> pd.Index:
     """The lines that are no remark, total or row of units. A heading among them may say how to read those below."""
-    is_empty = table.body.drop(columns=origin).replace("", None).isna().all(axis=1)
+    values = table.body[table.plain(table.body.columns.difference(origin))]
+    is_empty = values.replace("", None).isna().all(axis=1)
     for line, heading in names[is_empty & ~is_empty[::-1].cummin()].head(50).items():
         words = re.findall(r"\w+", heading)
         if any(sign(word) in WAYS or side_of(word) for word in words) and heading not in (options.ignore or ()):
@@ -148,7 +156,7 @@ def read_results(
     >>> mda.read_results(table)["hit"].tolist()
     [True, False]
     """
-    given = {"term": term, "cases": cases, "controls": controls, "positive": positive, "ignore": ignore}
+    given: dict[str, Any] = {"term": term, "cases": cases, "controls": controls, "positive": positive, "ignore": ignore}
     level = 0.05 if threshold is None else threshold
     options = checked_options(columns, (*_OPTIONS, *EFFECT_ROLES), **given, threshold=level, missing="drop")
     table = layout.table(files.sheets(source, sheet, separator, most_rows=MOST_RESULTS), options, bool(sheet))
@@ -184,6 +192,4 @@ def as_results(source: Source, **options: Any) -> pd.DataFrame:
         return read_results(source, **options)
     if options:
         raise UserError(f"These results are already read; give {next(iter(options))}= to read_results.")
-    if (source["effect"] * source["direction"].map(WAYS).astype(float) < 0).any():
-        raise UserError("The results' `effect` and `direction` disagree; to turn them round, read them with positive=.")
-    return source
+    return _consistent(source)
