@@ -69,7 +69,7 @@ def own(table: Table, places: dict[str, int], options: Options, ledger: Ledger) 
         elif unnamed_first and each(table.body[0], whole_number).notna().all():
             ledger.add("columns", "dropped", "row numbers", 1)
         else:
-            name = title or f"column {place + 1}"
+            name = table.title(place)
             while name in STANDARD or name in found:
                 name = f"own_{name}"
             found[name] = as_written(table.body[place]) if table.is_text else table.body[place]

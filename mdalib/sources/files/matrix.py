@@ -26,7 +26,7 @@ _OF_RECORDS = {*ALIASES["site"], *ALIASES["year"]}
 _ABOUT = {alias for role in ("taxid", "lineage", "rank", "disease_id", "study") for alias in ALIASES[role]} | set(
     RANK_HEADERS
 )
-_ABOUT |= {"rank", "remark", "note", "comment", "description", "count", "mean", "otu", "otuid", "asv", "studie"}
+_ABOUT |= {"remark", "note", "comment", "description", "count", "mean", "otu", "otuid", "asv", "studie"}
 ROWS = {f"the rows are {side}": {"rows": side} for side in ("diseases", "microbes")}
 
 

@@ -122,20 +122,30 @@ def listed(values: str | Sequence[str] | None) -> tuple[str, ...]:
     return tuple(map(as_text, parts))
 
 
-def checked_options(columns: dict[str, str], known: Sequence[str], **given: Any) -> Options:
+def checked_options(
+    columns: dict[str, str],
+    known: Sequence[str],
+    *,
+    term: str | None,
+    cases: str | None,
+    controls: str | None,
+    positive: str | None,
+    threshold: float | str,
+    ignore: str | Sequence[str] | None,
+    **others: Any,
+) -> Options:
     """The options that `read` and `read_results` share, and any others as they are."""
-    threshold, ignore = given.pop("threshold"), given.pop("ignore")
-    if not 0 < (number(threshold) or 0) <= 1:
+    level = number(threshold)
+    if level is None or not 0 < level <= 1:
         raise UserError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
-    cases, controls, positive = (given.pop(name) for name in ("cases", "controls", "positive"))
-    named = [None if name is None else as_text(name) for name in (cases, controls)]
+    cases, controls = (None if name is None else as_text(name) for name in (cases, controls))
     return Options(
         {choose("option", option, known): str(column) for option, column in columns.items()},
-        Groups(named[0], named[1], positive and choose("value of positive", positive, ("cases", "controls"))),
-        tuple(map(text.fold, listed(given.pop("term")))),
-        threshold=number(threshold) or 0,
+        Groups(cases, controls, positive and choose("value of positive", positive, ("cases", "controls"))),
+        tuple(map(text.fold, listed(term))),
+        threshold=level,
         ignore=None if ignore is None else listed(ignore),
-        **given,
+        **others,
     )
 
 

@@ -37,6 +37,11 @@ class Comparison(NamedTuple):
     raised: str = ""
     reference: str = ""
 
+    @property
+    def groups(self) -> list[str]:
+        """The groups that it names."""
+        return [group for group in (self.raised, self.reference) if group]
+
     def has(self, group: str) -> bool:
         return text.fold(group) in (text.fold(self.raised), text.fold(self.reference))
 
@@ -104,12 +109,14 @@ def versus(name: str) -> Comparison | None:
 
 def comparison(name: str) -> Comparison:
     """What a term or a title compares. In prose, or in "CD_HC", the last word need not be the raised group."""
+    if contrast := versus(name):
+        return contrast
     variable, level = split_term(name)
     is_joined = variable + level == name or level.casefold() in ANSWERS or _CASES.fullmatch(variable)
     before = name.removesuffix(level or name).replace("::", "")
     is_prose = re.search("[ ,;=(:]", before) or re.match("(to|from|for)[ _]", name)
     is_plain = _A_GROUPING.fullmatch(variable) or not (is_prose or (side_of(variable) and not is_joined))
-    return versus(name) or (Comparison(name, variable, level) if is_plain else Comparison(name, name))
+    return Comparison(name, variable, level) if is_plain else Comparison(name, name)
 
 
 @dataclass(frozen=True)
@@ -153,7 +160,7 @@ class Groups:
 
     def choices(self, compared: Comparison) -> Choices:
         """The ways to say which group is which. The nearest name is never offered, since it could turn every sign."""
-        if not (named := [group for group in compared[2:] if group]):
+        if not (named := compared.groups):
             of = f" in {compared.name!r}" if compared.name else ""
             return {f"above 0{of} is raised in {who}": {"positive": side} for side, who in WHO.items()}
         sides = ["cases"] if named[1:] else WHO

@@ -137,7 +137,9 @@ def signed(effect: pd.Series | None, reading: Reading) -> tuple[pd.Series, pd.Se
         of_title = comparison(describe(title)[1])
         if (groups != "").any():
             stated["direction"] = way * _sides(groups, reading).mask(groups == "", 1)
-        elif any(map(reading.options.groups.side, of_title[2:])) or OF_CONTROLS.search(title):  # "Change in controls"
+        elif any(map(reading.options.groups.side, of_title.groups)) or OF_CONTROLS.search(
+            title
+        ):  # "Change in controls"
             reading.offered.append(of_title)
             stated["direction"] = way * terms.settled(of_title, reading.options.groups.turn(of_title), reading)
         elif effect is None or not ((effect < 0).any() or (reading.turns and not (way > 0).any())):

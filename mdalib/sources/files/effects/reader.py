@@ -19,9 +19,8 @@ ASSUMED = (
     "The table does not say which way its effects go, so above 0 is taken as raised in patients. "
     "If that is wrong, give positive='controls'."
 )
-_PREFERRED = re.compile(
-    r"[pPq]|(?i:.*individual|wi\..*)"
-)  # of a tool's several tests, the one that goes with its effect
+# Of a tool's several tests, the one that goes with its effect.
+_PREFERRED = re.compile(r"[pPq]|(?i:.*individual|wi\..*)")
 
 
 class Effects(NamedTuple):
@@ -75,9 +74,9 @@ def _check_it_has_a_sign(reading: Reading, effect: pd.Series) -> None:
         reading.table.ask(f"{title!r} has no negative value, so it may be a ratio or a size", choices)
 
 
-def _turn(reading: Reading, has_numbers: bool) -> tuple[pd.Series | int, str]:
+def _turn(reading: Reading) -> tuple[pd.Series | int, str]:
     """1 or -1 for each row, so that above 0 is raised in patients; and a sentence on why."""
-    groups, index = reading.options.groups, reading.table.body.index
+    groups, index, has_numbers = reading.options.groups, reading.table.body.index, reading.has_numbers()
     # ALDEx2's effect is its second group less its first.
     aldex = [title.removeprefix("rab.win.") for title in reading.table.header if title.startswith("rab.win.")]
     if len(aldex) == 2 and not reading.turns and not reading.is_stated:
@@ -144,17 +143,18 @@ def effects(reading: Reading, features: pd.Series | None = None) -> Effects:
     rows = pd.DataFrame({role: reading.numbers(role) for role in ("p", "q")})
     _check_adjusted(reading, rows)
     effect, unchanged = orientation.signed(_as_written(reading), reading)
-    unused.roles(reading, rows["q"].fillna(rows["p"]))
-    marked = (
-        orientation.words(reading, "association")[0] if "association" in reading.used else unchanged.map(lambda _: "")
-    )
+    test = rows["q"].fillna(rows["p"])
+    unused.roles(reading, test)
+    marked = pd.Series(NOTHING, rows.index, dtype=object)
+    if "association" in reading.used:
+        marked = orientation.words(reading, "association")[0]
     effect = effect.fillna(marked.map(WAYS).astype(float))
     _check_it_has_a_sign(reading, effect)
-    turn, sign = _turn(reading, reading.has_numbers()) if effect.notna().any() else (1, "")
+    turn, sign = _turn(reading) if effect.notna().any() else (1, "")
     terms.check_all_were_used(reading)
 
     failed = reading.labels(reading.used["error"]) != "" if "error" in reading.used else unchanged & False
-    absent = (reading.numbers("se") == 0) & (rows["q"].fillna(rows["p"]) == 0)  # ANCOM-BC's structural zero
+    absent = (reading.numbers("se") == 0) & (test == 0)  # ANCOM-BC's structural zero
     reading.ledger.add("rows", "dropped", "the model could not be fitted", failed.sum())
     reading.ledger.add("rows", "dropped", "absent from a group, so the effect has no direction", absent.sum())
     rows = rows.assign(effect=turn * effect).mask(failed | absent)

@@ -11,6 +11,7 @@ from mdalib.sources.files.effects.groups import Comparison, comparison
 from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.roles import EFFECT_ROLES, NONE, VAGUE, Options
 from mdalib.sources.files.signs import NO, WAYS, sign
+from mdalib.sources.vocabulary import one_spelling
 from mdalib.tables.cells import as_text, each, header_key, is_missing, number
 from mdalib.tables.questions import Choices
 from mdalib.tables.sheets import Table
@@ -50,21 +51,21 @@ class Reading:
         return bool({"effect", "ratio", "size"} & set(self.used))
 
     def title(self, place: int) -> str:
-        return self.table.header[place] or f"column {place + 1}"
+        return self.table.title(place)
 
     def term(self, place: int) -> str:
         """The term or the groups in a column's header."""
         role, rest = describe(self.title(place))
-        return rest if role or any(map(self.options.groups.side, comparison(rest)[2:])) else ""
+        return rest if role or any(map(self.options.groups.side, comparison(rest).groups)) else ""
 
     def sample(self, place: int) -> list[str]:
         """A column's first distinct cells."""
         return [cell for cell in map(as_text, self.table.body[place].dropna().unique()[:200]) if not is_missing(cell)]
 
     def labels(self, place: int) -> pd.Series:
-        """A column of terms or groups, each under its first spelling. "ND" and "None" can be groups."""
+        """A column of terms or groups, each under one spelling. "ND" and "None" can be groups."""
         cells = each(self.table.body[place], lambda cell: "" if cell in ("NA", "-") else as_text(cell))
-        return cells.groupby(each(cells, text.fold), sort=False).transform("first")
+        return one_spelling(cells[cells != ""]).astype(object).reindex(cells.index, fill_value="")
 
     def titled(self, *keys: str) -> list[int]:
         return [place for key in keys for place in self.unused if header_key(self.title(place)) == key]

@@ -20,7 +20,8 @@ def _as_typed(own: Comparison, group: str) -> Comparison:
     at_its_end = re.compile(rf".*(?:[_. ]|[a-z](?=[A-Z\d]))(?i:{re.escape(group)})")
     if not own.raised and own.name.endswith(group):
         return Comparison(own.name, own.name.removesuffix(group), group)
-    raised, reference = (group if at_its_end.fullmatch(name) and not side_of(name) else name for name in own[2:])
+    sides = own.raised, own.reference
+    raised, reference = (group if at_its_end.fullmatch(name) and not side_of(name) else name for name in sides)
     return Comparison(own.name, own.variable, raised, reference)
 
 
@@ -46,14 +47,15 @@ def choose(found: list[Comparison], reading: Reading, are_numbers: bool = False)
     for group in groups.given():
         left = [own for own in left if own.has(group)] or left
     if groups.given() and len(left) < len(wanted):
-        left = [own for own in left if not own.reference or -1 in map(groups.side, own[2:])] or left
-    usable = [own for own in left if own in _against_controls(found, reading)]
+        left = [own for own in left if not own.reference or -1 in map(groups.side, own.groups)] or left
+    valid = _against_controls(found, reading)
+    usable = [own for own in left if own in valid]
     chosen = (usable or left)[0]
     turn = groups.turn(chosen, bool(named) and (are_numbers or bool(chosen.raised)))
     if turn is None and in_full and found[1:] and chosen.raised and not chosen.reference and not side_of(chosen.raised):
         turn = 1  # of several levels, the user has named the disease's
     if len(usable) != 1 or (left[1:] and not groups.given()):
-        _ask_which(left if usable else found, _against_controls(found, reading), reading)
+        _ask_which(left if usable else found, valid, reading)
     elif turn := settled(chosen, turn, reading):
         reading.turns[repr(chosen.name)] = turn
     return chosen
@@ -61,7 +63,7 @@ def choose(found: list[Comparison], reading: Reading, are_numbers: bool = False)
 
 def settled(chosen: Comparison, turn: int | None, reading: Reading) -> int:
     """What a comparison says of the sign. If that is unclear, it asks, and the reading goes on with 1."""
-    groups, named = reading.options.groups, text.in_a_list([repr(group) for group in chosen[2:] if group] or [""])
+    groups, named = reading.options.groups, text.in_a_list(list(map(repr, chosen.groups)) or [""])
     lacking = [group for group in groups.given() if not chosen.has(group)]
     # One group that is not there can be a model's reference, if the level that is there is plainly the other side.
     is_reference = not chosen.reference and groups.side(chosen.raised) == (-1 if groups.cases in lacking else 1)
@@ -97,7 +99,7 @@ def in_columns(reading: Reading, effects: list[int]) -> list[int]:
     """Of a table's columns of effects, those of the disease's term. The other terms' columns are set aside."""
     terms = {place: reading.term(place) for place in effects}
     if reading.options.columns.keys() & {"effect", "ratio"}:  # a column that the user names may be called anything
-        terms = {place: term for place, term in terms.items() if any(comparison(term)[2:])}
+        terms = {place: term for place, term in terms.items() if comparison(term).groups}
     if not terms or not all(terms.values()):
         return [place for place in effects if not terms.get(place)]
     chosen = choose([comparison(term) for term in dict.fromkeys(terms.values())], reading).name
@@ -115,7 +117,8 @@ def in_rows(reading: Reading) -> None:
     for place in dict.fromkeys([*of_model, *contrasts]):
         names, value = reading.labels(place), reading.titled("value")
         if is_maaslin := header_key(reading.title(place)) == "metadata" and bool(value):
-            variables, levels = names, reading.labels(value[0]).where(lambda own: own != names, "")  # noqa: B023
+            variables, levels = names, reading.labels(value[0])
+            levels = levels.where(levels != variables, "")  # a number has its own name for a level
             names = variables + levels
             found = dict(zip(names, map(Comparison, names, variables, levels), strict=True))
             reading.account_for(value + reading.titled("name"))
@@ -134,7 +137,7 @@ def in_rows(reading: Reading) -> None:
 
 def _holds_contrasts(cells: list[str]) -> bool:
     contrasts = [own for cell in cells if len(cell) < 80 and (own := versus(cell)) and own.reference]
-    return 2 * len(contrasts) > len(cells) and any(side_of(group) for own in contrasts for group in own[2:])
+    return 2 * len(contrasts) > len(cells) and any(side_of(group) for own in contrasts for group in own.groups)
 
 
 def _for_each_row(reading: Reading, place: int, turns: pd.Series, names: pd.Series) -> None:

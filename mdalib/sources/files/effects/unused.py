@@ -92,7 +92,7 @@ def _speaks_of_controls(place: int, reading: Reading, has_numbers: bool) -> bool
     title, cells = reading.title(place), reading.sample(place)
     if any(cell[0].isdigit() for cell in cells) and not any(map(str.isalpha, cells)):
         is_size = describe(title)[0] == "count" or reading.diseases is not None or title.casefold() == "controls"
-        groups = [group for group in comparison(reading.term(place))[2:] if group.casefold() not in ANSWERS]
+        groups = [group for group in comparison(reading.term(place)).groups if group.casefold() not in ANSWERS]
         names_a_group = OF_CONTROLS.search(title) or any(map(reading.options.groups.side, groups))
         return has_numbers and not is_size and bool(names_a_group)
     if not _REFERENCE.search(title):
