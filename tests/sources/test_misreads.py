@@ -389,6 +389,11 @@ def test_a_column_of_lists_is_carried_along(tmp_path):
         assert mda.read_results(source)["direction"].tolist() == ["increase", "decrease"]
 
 
+def test_a_disease_as_the_reference_group_stops_however_it_is_spelt(read):
+    with pytest.raises(mda.UserError, match="'Compared with' names a group"):
+        read("Disease,Taxon,Direction,Compared with / asthma,Dorea,up,asthma / IBD,Rothia,up,Asthma")
+
+
 def test_a_column_that_is_named_as_the_rank_is_used(read):
     assert "rank from 'lvl'" in read("disease,microbe,lvl / IBD,Bug one,OTU", rank="lvl").understood
 

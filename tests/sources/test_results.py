@@ -272,6 +272,11 @@ def test_a_contrast_as_emmeans_writes_it():
     assert hits_of(mda.read_results(table)) == "Dorea+"
 
 
+def test_a_chosen_site_keeps_its_rows_however_they_spell_it(read):
+    content = "taxon,site,logFC,q / Dorea,gut,1,0 / Rothia,Gut,-1,0 / Blautia,Gut,1,0 / Dorea,mouth,-1,0"
+    assert hits_of(read(content, term="gut")) == "Dorea+ Rothia- Blautia+"
+
+
 def test_a_structural_zero_has_no_direction(read):
     found = read("taxon,lfc_groupCD,se_groupCD,p_groupCD,q_groupCD / Sneathia,0.02,0,0,0")
     assert (

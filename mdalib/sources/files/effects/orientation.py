@@ -135,11 +135,10 @@ def signed(effect: pd.Series | None, reading: Reading) -> tuple[pd.Series, pd.Se
         (said, groups), title = words(reading, "direction"), reading.title(reading.used["direction"])
         way, unchanged = said.map(WAYS).astype(float), said == NO
         of_title = comparison(describe(title)[1])
+        title_names_a_group = any(map(reading.options.groups.side, of_title.groups)) or OF_CONTROLS.search(title)
         if (groups != "").any():
             stated["direction"] = way * _sides(groups, reading).mask(groups == "", 1)
-        elif any(map(reading.options.groups.side, of_title.groups)) or OF_CONTROLS.search(
-            title
-        ):  # "Change in controls"
+        elif title_names_a_group:  # "Change in controls"
             reading.offered.append(of_title)
             stated["direction"] = way * terms.settled(of_title, reading.options.groups.turn(of_title), reading)
         elif effect is None or not ((effect < 0).any() or (reading.turns and not (way > 0).any())):

@@ -12,7 +12,7 @@ from mdalib.sources.files.effects.headers import describe
 from mdalib.sources.files.effects.reading import Reading, holds
 from mdalib.sources.files.roles import NONE
 from mdalib.sources.files.signs import NO, WAYS, YES, sign
-from mdalib.tables.cells import each, number
+from mdalib.tables.cells import each, is_missing, number
 
 _REFERENCE = re.compile(r"(?i)control|ref|compar(ed|ator)|versus|\bvs\b|baseline|denominator|group.?(0|2|two)")
 _PARTS_ROWS = re.compile(r"(?i)(^|[\W_])(group|site|cohort|study|dataset|disease|condition|time ?point|visit|tissue)$")
@@ -36,7 +36,8 @@ def groupings(reading: Reading, features: pd.Series) -> None:
     groups = reading.options.groups
     wanted = {*reading.options.terms, *map(text.fold, groups.given())}
     for place in (place for place in reading.unused if _parts_the_rows(place, reading, features)):
-        cells, title, labels = reading.sample(place), reading.title(place), reading.labels(place)
+        title, labels = reading.title(place), reading.labels(place)
+        cells = [label for label in labels.unique() if not is_missing(label)]
         reading.offered += [Comparison(cell, raised=cell if side_of(cell) else "") for cell in cells]
         if chosen := [cell for cell in cells if text.fold(cell) in wanted and cell != groups.controls]:
             terms.keep(reading, labels.isin([chosen[0], ""]), f"of another {title!r}")
@@ -99,7 +100,7 @@ def _speaks_of_controls(place: int, reading: Reading, has_numbers: bool) -> bool
         return any(map(_names_controls, cells))
     if reading.diseases is None:  # the reference group is the patients
         return any(side_of(cell) == 1 for cell in cells if cell.casefold() not in ANSWERS)
-    return (reading.labels(place) == reading.diseases[reading.table.body.index]).any()
+    return (each(reading.labels(place), text.fold) == each(reading.diseases[reading.table.body.index], text.fold)).any()
 
 
 def against_the_sign(reading: Reading, has_numbers: bool) -> None:
